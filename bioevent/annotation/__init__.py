@@ -1,0 +1,1 @@
+"""Documents and their annotations, and the schema that a corpus follows."""

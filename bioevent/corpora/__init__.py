@@ -1,0 +1,1 @@
+"""Named corpora, their download, and the bundled sample."""

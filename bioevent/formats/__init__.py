@@ -1,0 +1,1 @@
+"""A reader and writer for each file format."""

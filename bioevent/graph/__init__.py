@@ -1,0 +1,1 @@
+"""Events as a graph over the tokens of a sentence, and back."""

@@ -1,0 +1,1 @@
+"""The network: embeddings, Bi-LSTM, Tree-LSTM and heads."""

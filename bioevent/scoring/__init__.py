@@ -1,0 +1,1 @@
+"""The matching rules of the official scorers, their counts and reports."""

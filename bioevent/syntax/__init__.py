@@ -1,0 +1,1 @@
+"""Tokens, sentences and dependency trees."""

@@ -1,0 +1,1 @@
+"""Fitting a model with Lightning, and the runs built around that."""

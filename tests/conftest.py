@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keep the tests, and the commands that they start, out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora (`corpora/`) and official scorer counts (`scoring/`)."""
+    if not os.environ.get("BIOEVENT_DATA"):
+        pytest.skip("needs the shared-task data: set BIOEVENT_DATA")
+    return Path(os.environ["BIOEVENT_DATA"])
