@@ -1,0 +1,57 @@
+"""Decides which annotations are the task's input, and which are answers."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from bioevent.annotation.document import Annotation, Event, Mention, Relation
+from bioevent.formats.validation import references
+
+
+def mark_given(
+    annotations: Sequence[Annotation], given_types: Collection[str] | None, event_types: Collection[str]
+) -> tuple[Annotation, ...]:
+    """For brat, which keeps input and answers in one file. `event_types` are those of the whole corpus."""
+    events = [annotation for annotation in annotations if isinstance(annotation, Event)]
+    triggers = {event.trigger for event in events}
+    # A trigger that no event uses would give an answer away if it passed for an entity.
+    trigger_types = {*event_types, *(event.type for event in events)}
+    entities = {
+        mention.id
+        for mention in annotations
+        if isinstance(mention, Mention)
+        and mention.id not in triggers
+        and (mention.type not in trigger_types if given_types is None else mention.type in given_types)
+    }
+
+    def is_given(annotation: Annotation) -> bool:
+        if isinstance(annotation, Mention | Event | Relation):
+            return annotation.id in entities
+        return entities.issuperset(references(annotation))
+
+    return tuple(replace(annotation, given=is_given(annotation)) for annotation in annotations)
+
+
+def narrow_given(
+    annotations: Sequence[Annotation], given_types: Collection[str] | None
+) -> tuple[Annotation, ...]:
+    """For formats that say what is given: withhold mentions of other types, and whatever needs an answer."""
+    dependants = defaultdict(list)
+    for index, annotation in enumerate(annotations):
+        if annotation.given and not isinstance(annotation, Mention):
+            for id in references(annotation):
+                dependants[id].append(index)
+
+    narrowed = list(annotations)
+    withheld = [annotation.id for annotation in annotations if not annotation.given]
+
+    def withhold(indices: Iterable[int]) -> None:
+        for index in indices:
+            narrowed[index] = replace(annotations[index], given=False)
+            withheld.append(annotations[index].id)
+
+    if given_types is not None:
+        withhold(i for i, a in enumerate(annotations) if isinstance(a, Mention) and a.type not in given_types)
+    while withheld:
+        withhold(dependants.pop(withheld.pop(), ()))
+    return tuple(narrowed)

@@ -1,0 +1,98 @@
+"""Holds each mention's offsets against the text, and finds out how they were counted."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bioevent.annotation.document import Mention
+from bioevent.errors import Problem
+from bioevent.formats.entry import Entry
+from bioevent.formats.lines import excerpt
+
+BYTE_ORDER_MARK = "\ufeff"
+
+# What other tools count in place of characters: the encoding, and the bytes in one unit.
+_OTHER_UNITS = {"UTF-8 bytes": ("utf-8", 1), "UTF-16 code units": ("utf-16-le", 2)}
+_WHITESPACE = re.compile(r"\s+")
+
+
+def indexed_text(saved: str, entries: Sequence[Entry]) -> str:
+    """The text that the offsets index.
+
+    An editor may have added a byte-order mark or carriage returns after the text was annotated, and
+    only the quotes can tell. Where they fit either way, the text stays as it was saved.
+    """
+    unmarked = saved.removeprefix(BYTE_ORDER_MARK)
+    readings = dict.fromkeys([saved, unmarked, saved.replace("\r\n", "\n"), unmarked.replace("\r\n", "\n")])
+    if len(readings) == 1:
+        return saved
+    return min(readings, key=lambda text: len(_misplaced(text, entries)))
+
+
+def offset_problems(text: str, entries: Sequence[Entry]) -> Iterator[Problem]:
+    misplaced = _misplaced(text, entries)
+    if not misplaced:
+        return
+    encoded = {unit: text.encode(encoding) for unit, (encoding, _) in _OTHER_UNITS.items()}
+    for mention, entry in misplaced:
+        unit = next((unit for unit in encoded if _fits_in(unit, encoded[unit], mention, entry.quote)), None)
+        if unit:
+            yield entry.problem(
+                f"the offsets of {mention.id} count {unit}", "count characters (Unicode code points) instead"
+            )
+        else:
+            yield entry.problem(*_explain(text, mention, entry.quote))
+
+
+def _misplaced(text: str, entries: Sequence[Entry]) -> list[tuple[Mention, Entry]]:
+    return [
+        (entry.annotation, entry)
+        for entry in entries
+        if isinstance(entry.annotation, Mention) and not _fits(text, entry.annotation, entry.quote)
+    ]
+
+
+def _fits(text: str, mention: Mention, quote: str | None) -> bool:
+    for start, end in mention.spans:
+        if not 0 <= start < end <= len(text):
+            return False
+    if quote is None:
+        return True
+    return _could_cover(mention, quote) and _same(" ".join([text[a:b] for a, b in mention.spans]), quote)
+
+
+def _fits_in(unit: str, encoded: bytes, mention: Mention, quote: str | None) -> bool:
+    if not quote or not _could_cover(mention, quote):
+        return False
+    encoding, width = _OTHER_UNITS[unit]
+    if not all(0 <= start < end <= len(encoded) // width for start, end in mention.spans):
+        return False
+    pieces = (encoded[start * width : end * width] for start, end in mention.spans)
+    return _same(" ".join(piece.decode(encoding, "replace") for piece in pieces), quote)
+
+
+def _could_cover(mention: Mention, quote: str) -> bool:
+    """Spares copying out spans that are far longer than their quote, which could take minutes."""
+    return sum([end - start for start, end in mention.spans]) <= 4 * len(quote) + 100
+
+
+def _same(covered: str, quote: str) -> bool:
+    """A quote has spaces for line breaks, and an editor may have added or trimmed some at its end."""
+    return covered == quote or _WHITESPACE.sub(" ", covered).rstrip() == _WHITESPACE.sub(" ", quote).rstrip()
+
+
+def _explain(text: str, mention: Mention, quote: str | None) -> tuple[str, str]:
+    for start, end in mention.spans:
+        if start >= end:
+            return f"{mention.id} has the empty span {start} {end}", "end it just past its last character"
+        if start < 0 or end > len(text):
+            return (
+                f"{mention.id} spans {start} {end}, outside the text's {len(text)} characters",
+                "correct the offsets, or restore the text that was annotated",
+            )
+    covered = excerpt(" ".join(text[start : min(end, start + 100)] for start, end in mention.spans))
+    if not quote:
+        return f"{mention.id} quotes no text", f"add the text that it covers, {covered}"
+    return (
+        f"{mention.id} quotes {excerpt(quote)} but the text there is {covered}",
+        "correct the offsets, or restore the text that was annotated",
+    )
