@@ -1,0 +1,56 @@
+"""The four counts behind every score, and their sum by type."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Items are not paired one to one, so `gold_matched` and `answer_matched` can differ.
+
+    Ratios are in percent, and 0 where there is nothing to divide by.
+    """
+
+    gold: int = 0
+    gold_matched: int = 0
+    answer: int = 0
+    answer_matched: int = 0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.gold + other.gold,
+            self.gold_matched + other.gold_matched,
+            self.answer + other.answer,
+            self.answer_matched + other.answer_matched,
+        )
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.answer_matched / self.answer if self.answer else 0.0
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.gold_matched / self.gold if self.gold else 0.0
+
+    @property
+    def f1(self) -> float:
+        both = self.precision + self.recall
+        return 2 * self.precision * self.recall / both if both else 0.0
+
+    def to_dict(self) -> dict[str, float]:
+        return asdict(self) | {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts by type, for one document or many. A type that never occurs has no entry."""
+
+    events: dict[str, Counts] = field(default_factory=dict)
+    modifications: dict[str, Counts] = field(default_factory=dict)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(_add(self.events, other.events), _add(self.modifications, other.modifications))
+
+
+def _add(left: Mapping[str, Counts], right: Mapping[str, Counts]) -> dict[str, Counts]:
+    return {name: left.get(name, Counts()) + right.get(name, Counts()) for name in sorted({*left, *right})}

@@ -1,0 +1,136 @@
+"""A corpus's scores, as `report.json` and as a table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bioevent.errors import BioeventError
+from bioevent.scoring.counts import Counts, Tally
+
+Row = tuple[str, ...]
+HEADINGS = ("type", "gold", "matched", "answer", "matched", "precision", "recall", "F1")
+
+
+@dataclass(frozen=True)
+class Report:
+    """Reports under the same rules add up, as the folds of a cross-validation do.
+
+    `skipped_documents` and `left_out_types` are what the rules keep out of every count.
+    """
+
+    rules: str
+    task: int
+    match: str
+    tally: Tally
+    documents: int
+    missing_answers: int
+    scores_modifications: bool
+    skipped_documents: int = 0
+    left_out_types: frozenset[str] = frozenset()
+
+    def __add__(self, other: "Report") -> "Report":
+        if self.setting != other.setting:
+            raise BioeventError(
+                f"cannot pool a report of {self.setting} with one of {other.setting}; score both alike"
+            )
+        return replace(
+            self,
+            tally=self.tally + other.tally,
+            documents=self.documents + other.documents,
+            missing_answers=self.missing_answers + other.missing_answers,
+            scores_modifications=self.scores_modifications or other.scores_modifications,
+            skipped_documents=self.skipped_documents + other.skipped_documents,
+            left_out_types=self.left_out_types | other.left_out_types,
+        )
+
+    @property
+    def setting(self) -> str:
+        return f"{self.rules} rules, task {self.task}, {self.match} matching"
+
+    @property
+    def events(self) -> Counts:
+        return sum(self.tally.events.values(), Counts())
+
+    @property
+    def modifications(self) -> Counts | None:
+        return sum(self.tally.modifications.values(), Counts()) if self.scores_modifications else None
+
+    @property
+    def total(self) -> Counts | None:
+        """The CG/PC TOTAL. Where gold has no modifications, those in the answers cost nothing."""
+        if self.rules != "general":
+            return None
+        if self.modifications and self.modifications.gold:
+            return self.events + self.modifications
+        return self.events
+
+    @property
+    def types(self) -> dict[str, Counts]:
+        """Event types, then modification types. One name can be both, as Negation is in some corpora."""
+        return self.tally.events | {
+            f"{name} (modification)" if name in self.tally.events else name: counts
+            for name, counts in self.tally.modifications.items()
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        sums = {"events": self.events, "modifications": self.modifications, "total": self.total}
+        return {
+            "rules": self.rules,
+            "task": self.task,
+            "match": self.match,
+            "documents": self.documents,
+            "missing_answers": self.missing_answers,
+            "skipped_documents": self.skipped_documents,
+            "left_out_types": sorted(self.left_out_types),
+            **{name: counts.to_dict() for name, counts in sums.items() if counts},
+            "types": {name: counts.to_dict() for name, counts in self.types.items()},
+        }
+
+    def table(self) -> str:
+        blocks: list[list[Row]] = [[HEADINGS], _rows(self.tally.events), _rows({"all events": self.events})]
+        if self.modifications and self.tally.modifications:
+            blocks += [_rows(self.tally.modifications), _rows({"all modifications": self.modifications})]
+            if self.total:
+                blocks.append(_rows({"total": self.total}))
+        title = f"{self.setting}: {_plural(self.documents, 'document')}"
+        return "\n".join([title, "", _align([block for block in blocks if block]), *self._notes()])
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if self.missing_answers:
+            files = _plural(self.missing_answers, "answer file")
+            notes.append(f"{files} missing: the gold events there count as misses.")
+        if self.skipped_documents:
+            documents = _plural(self.skipped_documents, "document")
+            notes.append(f"{documents} without given entities left out, as the official scorer does.")
+        if self.left_out_types:
+            names = ", ".join(sorted(self.left_out_types))
+            notes.append(f"Types outside GENIA 2011 left out: {names}. rules=general scores them.")
+        return ["", *notes] if notes else []
+
+
+def _rows(counts: Mapping[str, Counts]) -> list[Row]:
+    return [
+        (
+            name,
+            *map(str, (row.gold, row.gold_matched, row.answer, row.answer_matched)),
+            *(f"{ratio:.2f}" for ratio in (row.precision, row.recall, row.f1)),
+        )
+        for name, row in counts.items()
+    ]
+
+
+def _align(blocks: list[list[Row]]) -> str:
+    """Names to the left and figures to the right, with a rule between blocks."""
+    rows = [row for block in blocks for row in block]
+    name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+
+    def line(name: str, *figures: str) -> str:
+        return "  ".join([name.ljust(name_width), *map(str.rjust, figures, widths)])
+
+    rule = "-" * len(line(*rows[0]))
+    return f"\n{rule}\n".join("\n".join(line(*row) for row in block) for block in blocks)
+
+
+def _plural(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

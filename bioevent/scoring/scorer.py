@@ -1,0 +1,96 @@
+"""Scores answers against gold as the shared tasks' official tools do."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bioevent.annotation.document import Document
+from bioevent.errors import BioeventError
+from bioevent.scoring import general, genia
+from bioevent.scoring.counts import Counts, Tally
+from bioevent.scoring.items import invalid
+from bioevent.scoring.report import Report
+from bioevent.scoring.verdicts import Verdicts
+
+RULES = {"genia": genia.judge, "general": general.judge}
+TASKS = (1, 2, 3)
+MATCHES = ("approximate", "strict")
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """`docs/scoring.md` says what each of the `rules`, `task` and `match` values means."""
+
+    rules: str
+    task: int
+    match: str
+
+    def __post_init__(self) -> None:
+        for name, valid in (("rules", tuple(RULES)), ("task", TASKS), ("match", MATCHES)):
+            if (value := getattr(self, name)) not in valid:
+                raise BioeventError(f"{name}={value!r} is not valid; choose from {_listing(valid)}")
+
+    def judge(self, gold: Document, answer: Document) -> Verdicts:
+        """Which events and modifications of one document matched."""
+        if answer.text != gold.text:
+            cause = f"the text differs from that of gold document {gold.id}"
+            raise invalid(answer, cause, "predict from gold's own text, so that offsets can be compared")
+        return RULES[self.rules](gold, answer, self.task, self.match == "approximate")
+
+    def count(self, gold: Document, answer: Document) -> Tally:
+        return self.judge(gold, answer).tally()
+
+    def score(
+        self,
+        gold: Sequence[Document],
+        answers: Mapping[str, Document],
+        event_types: Collection[str] | None = None,
+    ) -> Report:
+        """`answers` is keyed by document id; the events of a document without one are all missed.
+
+        With `event_types` the report covers those types alone. Modification types may be among them.
+        """
+        if strays := answers.keys() - {document.id for document in gold}:
+            cause = f"there is no gold document {min(strays)}"
+            raise invalid(answers[min(strays)], cause, "remove this answer or add its gold document")
+
+        is_genia = self.rules == "genia"
+        tally, left_out = Tally(), set[str]()
+        for document in gold:
+            verdicts = self.judge(document, answers.get(document.id) or Document(document.id, document.text))
+            tally += verdicts.tally()
+            if is_genia:
+                left_out |= genia.unofficial_types(verdicts)
+        report = Report(
+            self.rules,
+            self.task,
+            self.match,
+            tally,
+            documents=len(gold),
+            missing_answers=sum(document.id not in answers for document in gold),
+            scores_modifications=not is_genia or self.task == 3,
+            skipped_documents=sum(map(genia.skips, gold)) if is_genia else 0,
+            left_out_types=frozenset(left_out),
+        )
+        return report if event_types is None else _narrow(report, event_types)
+
+
+def _narrow(report: Report, names: Collection[str]) -> Report:
+    """A named event type keeps its row even if it never occurs."""
+    events, modifications = report.tally.events, report.tally.modifications
+    modification_types = {*modifications, *genia.MODIFICATION_TYPES} - events.keys()
+    kept = Tally(
+        {name: events.get(name, Counts()) for name in sorted(names) if name not in modification_types},
+        {name: counts for name, counts in modifications.items() if name in names},
+    )
+    if report.rules == "genia" and (unknown := sorted(kept.events.keys() - genia.EVENT_TYPES)):
+        raise BioeventError(
+            f"rules=genia cannot score {_listing(unknown)}; "
+            f"use rules=general or choose from {_listing(genia.EVENT_TYPES)}"
+        )
+    return replace(
+        report, tally=kept, scores_modifications=bool(kept.modifications), left_out_types=frozenset()
+    )
+
+
+def _listing(values: Collection[object]) -> str:
+    return ", ".join(map(str, values))

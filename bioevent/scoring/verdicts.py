@@ -1,0 +1,58 @@
+"""What became of each event and modification of a document. Counts are sums of these."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+from bioevent.scoring.counts import Counts, Tally
+from bioevent.scoring.items import Item
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`counted` is false for a duplicate, a surplus right answer, or a type that the rules leave out."""
+
+    type: str
+    is_modification: bool
+    matched: bool
+    counted: bool
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """By annotation id. Unmatched gold was missed, and an unmatched answer is spurious."""
+
+    gold: dict[str, Verdict]
+    answer: dict[str, Verdict]
+
+    @classmethod
+    def from_partners(
+        cls, gold: Sequence[Item], partners: Mapping[Item, Sequence[Item]], uncounted: Set[Item]
+    ) -> "Verdicts":
+        """`partners` holds every answer item, with the gold items that it matches."""
+        matched = {answer for answer, items in partners.items() if items}
+        matched.update(item for items in partners.values() for item in items)
+
+        def by_id(items: Iterable[Item]) -> dict[str, Verdict]:
+            return {
+                name: Verdict(
+                    item.type,
+                    item.is_modification,
+                    matched=item in matched,
+                    counted=name == item.ids[0] and item not in uncounted,
+                )
+                for item in items
+                for name in item.ids
+            }
+
+        return cls(by_id(gold), by_id(partners))
+
+    def tally(self) -> Tally:
+        events: defaultdict[str, Counts] = defaultdict(Counts)
+        modifications: defaultdict[str, Counts] = defaultdict(Counts)
+        shares = [(one, Counts(gold=1, gold_matched=one.matched)) for one in self.gold.values()]
+        shares += [(one, Counts(answer=1, answer_matched=one.matched)) for one in self.answer.values()]
+        for verdict, share in shares:
+            if verdict.counted:
+                (modifications if verdict.is_modification else events)[verdict.type] += share
+        return Tally(dict(events), dict(modifications))
