@@ -35,7 +35,9 @@ def iter_folder(
     folder = Path(path)
     listing = _list_documents(folder, pattern, answers=answers)
     problems = [problem for files in listing.values() if (problem := pairing_problem(files))]
-    if problems := problems or (_missing_gold(folder, listing) if answers else []):
+    if answers and not problems:
+        problems = _missing_gold(folder, listing)
+    if problems:
         raise InputError(*problems)
     event_types = scan_event_types(listing.values())
     documents = (read_document(id, files, given_types, event_types) for id, files in listing.items())
@@ -70,14 +72,14 @@ def check_folder(
         if problem := pairing_problem(files):
             problems.append(problem)
             continue
-        if lacks_gold := has_gold and not _has_gold(files):
-            problems.append(_no_answer_file(files))
+        found = [_no_answer_file(files)] if has_gold and not _has_gold(files) else []
         try:
             document = read_document(id, files, given_types, event_types)
         except InputError as error:
-            problems += error.problems
-        else:
-            documents += [] if lacks_gold else [document]
+            found += error.problems
+        if not found:
+            documents.append(document)
+        problems += found
     return documents, problems
 
 
@@ -100,10 +102,12 @@ def read_answers(
     answered = _answered(path, listing, gold)
     if problems := [problem for document in answered if (problem := mixture_problem(listing[document.id]))]:
         raise InputError(*problems)
-    event_types = scan_event_types(listing.values())
-    event_types.update(event.type for document in gold for event in document.events.values())
+    # An .ann answer does not say what was given, so follow gold: a site is no more given than a trigger.
+    mentions = [mention for document in gold for mention in document.mentions.values()]
+    answer_types = scan_event_types(listing.values()) | {mention.type for mention in mentions}
+    answer_types -= {mention.type for mention in mentions if mention.given}
     return {
-        document.id: read_answer(listing[document.id], document, given_types, event_types)
+        document.id: read_answer(listing[document.id], document, given_types, answer_types)
         for document in answered
     }
 

@@ -9,19 +9,22 @@ from bioevent.formats.validation import references
 
 
 def mark_given(
-    annotations: Sequence[Annotation], given_types: Collection[str] | None, event_types: Collection[str]
+    annotations: Sequence[Annotation], given_types: Collection[str] | None, answer_types: Collection[str]
 ) -> tuple[Annotation, ...]:
-    """For brat, which keeps input and answers in one file. `event_types` are those of the whole corpus."""
+    """For brat, which keeps input and answers in one file.
+
+    `answer_types` are never given, unless `given_types` names them: such are the corpus's event types.
+    """
     events = [annotation for annotation in annotations if isinstance(annotation, Event)]
     triggers = {event.trigger for event in events}
     # A trigger that no event uses would give an answer away if it passed for an entity.
-    trigger_types = {*event_types, *(event.type for event in events)}
+    withheld_types = {*answer_types, *(event.type for event in events)}
     entities = {
         mention.id
         for mention in annotations
         if isinstance(mention, Mention)
         and mention.id not in triggers
-        and (mention.type not in trigger_types if given_types is None else mention.type in given_types)
+        and (mention.type not in withheld_types if given_types is None else mention.type in given_types)
     }
 
     def is_given(annotation: Annotation) -> bool:

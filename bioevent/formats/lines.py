@@ -59,8 +59,7 @@ def parse_line(line: str, *, given: bool = False) -> tuple[Annotation, str | Non
         raise _diagnose(line)
     id, type, *fields = match.groups("")
     if kind == "T":
-        spans = tuple([Span(*map(int, span.split())) for span in fields[0].split(";")])
-        return Mention(id, type, spans, given=given), fields[1]
+        return Mention(id, type, _spans(fields[0]), given=given), fields[1]
     if kind == "E":
         return Event(id, type, fields[0], _arguments(fields[1]), given=given), None
     if kind == "R":
@@ -101,6 +100,14 @@ def format_line(annotation: Annotation, document: Document) -> str:
 def excerpt(text: str) -> str:
     """Quoted, and short enough for a message."""
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def _spans(offsets: str) -> tuple[Span, ...]:
+    spans = []
+    for span in offsets.split(";"):
+        start, end = span.split()
+        spans.append(Span(int(start), int(end)))
+    return tuple(spans)
 
 
 def _arguments(links: str) -> tuple[Argument, ...]:

@@ -52,16 +52,18 @@ def _misplaced(text: str, entries: Sequence[Entry]) -> list[tuple[Mention, Entry
 
 
 def _fits(text: str, mention: Mention, quote: str | None) -> bool:
+    length = 0
     for start, end in mention.spans:
         if not 0 <= start < end <= len(text):
             return False
+        length += end - start
     if quote is None:
         return True
-    return _could_cover(mention, quote) and _same(" ".join([text[a:b] for a, b in mention.spans]), quote)
+    return length <= _longest_span(quote) and _same(" ".join([text[a:b] for a, b in mention.spans]), quote)
 
 
 def _fits_in(unit: str, encoded: bytes, mention: Mention, quote: str | None) -> bool:
-    if not quote or not _could_cover(mention, quote):
+    if not quote or sum(end - start for start, end in mention.spans) > _longest_span(quote):
         return False
     encoding, width = _OTHER_UNITS[unit]
     if not all(0 <= start < end <= len(encoded) // width for start, end in mention.spans):
@@ -70,9 +72,9 @@ def _fits_in(unit: str, encoded: bytes, mention: Mention, quote: str | None) -> 
     return _same(" ".join(piece.decode(encoding, "replace") for piece in pieces), quote)
 
 
-def _could_cover(mention: Mention, quote: str) -> bool:
-    """Spares copying out spans that are far longer than their quote, which could take minutes."""
-    return sum([end - start for start, end in mention.spans]) <= 4 * len(quote) + 100
+def _longest_span(quote: str) -> int:
+    """A generous bound. It spares copying out huge spans with short quotes, which could take minutes."""
+    return 4 * len(quote) + 100
 
 
 def _same(covered: str, quote: str) -> bool:
@@ -89,7 +91,7 @@ def _explain(text: str, mention: Mention, quote: str | None) -> tuple[str, str]:
                 f"{mention.id} spans {start} {end}, outside the text's {len(text)} characters",
                 "correct the offsets, or restore the text that was annotated",
             )
-    covered = excerpt(" ".join(text[start : min(end, start + 100)] for start, end in mention.spans))
+    covered = excerpt(" ".join(text[start : min(end, start + 100)] for start, end in mention.spans[:30]))
     if not quote:
         return f"{mention.id} quotes no text", f"add the text that it covers, {covered}"
     return (

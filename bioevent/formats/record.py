@@ -1,6 +1,7 @@
 """A `Document` as a plain JSON record, and back. Later releases must go on reading every version."""
 
 import re
+import reprlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
@@ -19,7 +20,7 @@ from bioevent.annotation.document import (
     Relation,
     Span,
 )
-from bioevent.formats.lines import ID, NAME, Malformed, excerpt
+from bioevent.formats.lines import ID, NAME, Malformed
 from bioevent.formats.validation import is_safe_id
 
 FORMAT_VERSION = 1
@@ -127,11 +128,14 @@ class _Object:
     def wrong(self, key: str, wanted: str) -> Malformed:
         if key not in self.fields:
             return Malformed(f'{self.place} has no "{key}"', f"add it, as {wanted}")
-        found = excerpt(self.fields[key]) if isinstance(self.fields[key], str) else "of the wrong kind"
+        found = reprlib.repr(self.fields[key])
         return Malformed(f'"{key}" of {self.place} is {found}', f"make it {wanted}")
 
     def get(self, key: str, kind: type[Value]) -> Value:
         value = self.fields.get(key)
+        # Data frames write whole numbers as 4.0.
+        if kind is int and isinstance(value, float) and value.is_integer():
+            value = int(value)
         # Not `isinstance`, to which true is a number.
         if type(value) is not kind:
             raise self.wrong(key, _JSON_NAMES[kind])

@@ -20,7 +20,7 @@ _EVENT_TYPE = re.compile(r"^\ufeff?E\S* *\t *(\S+):", re.MULTILINE)
 
 
 def read_document(
-    id: str, files: Files, given_types: Collection[str] | None, event_types: Collection[str]
+    id: str, files: Files, given_types: Collection[str] | None, answer_types: Collection[str]
 ) -> Document:
     saved = read_text(files[".txt"], MAX_TEXT_BYTES)
     if len(saved) > MAX_DOCUMENT_CHARACTERS:
@@ -28,11 +28,11 @@ def read_document(
     entries, malformed = _read_entries(files, quotes=True)
     text = indexed_text(saved, entries)
     _validate(text, entries, malformed, gold=True)
-    return Document(id, text, _annotations(entries, files, given_types, event_types), files[".txt"])
+    return Document(id, text, _annotations(entries, files, given_types, answer_types), files[".txt"])
 
 
 def read_answer(
-    files: Files, gold: Document, given_types: Collection[str] | None, event_types: Collection[str]
+    files: Files, gold: Document, given_types: Collection[str] | None, answer_types: Collection[str]
 ) -> Document:
     """A system's annotations of `gold.text`. Their quotes go unchecked, as in the official scorers."""
     entries, malformed = _read_entries(files, quotes=False)
@@ -40,7 +40,7 @@ def read_answer(
         given = gold.without_answers().annotations
         entries = [Entry(annotation, files[".a2"], None) for annotation in given] + entries
     _validate(gold.text, entries, malformed, gold=False)
-    return replace(gold, annotations=_annotations(entries, files, given_types, event_types))
+    return replace(gold, annotations=_annotations(entries, files, given_types, answer_types))
 
 
 def scan_event_types(documents: Iterable[Files]) -> set[str]:
@@ -56,7 +56,8 @@ def scan_event_types(documents: Iterable[Files]) -> set[str]:
 
 def _read_entries(files: Files, *, quotes: bool) -> tuple[list[Entry], list[tuple[str, Problem]]]:
     """The lines that parse, and for each that does not, its id and its problem."""
-    entries, malformed = [], []
+    entries: list[Entry] = []
+    malformed = []
     for suffix in (".a1", ".a2", ".ann"):
         if (path := files.get(suffix)) is None:
             continue
@@ -88,9 +89,9 @@ def _validate(
 
 
 def _annotations(
-    entries: Sequence[Entry], files: Files, given_types: Collection[str] | None, event_types: Collection[str]
+    entries: Sequence[Entry], files: Files, given_types: Collection[str] | None, answer_types: Collection[str]
 ) -> tuple[Annotation, ...]:
     annotations = [entry.annotation for entry in entries]
     if ".ann" in files:
-        return mark_given(annotations, given_types, event_types)
+        return mark_given(annotations, given_types, answer_types)
     return narrow_given(annotations, given_types)

@@ -1,0 +1,173 @@
+import subprocess
+import sys
+
+import pytest
+from formats.example import A1, A2, BRAT, STANDOFF, TEXT, given_ids
+
+from bioevent.annotation.document import Argument, Document, Event, Mention, Span
+from bioevent.errors import InputError
+from bioevent.formats.brat import AnnotationConf
+from bioevent.formats.folder import check_folder, folder_format, iter_folder, read_folder, write_document
+
+
+def test_a_document_is_read(save):
+    folder = save(STANDOFF)
+    [document] = read_folder(folder)
+    assert (document.id, document.text, document.source) == ("d", TEXT, folder / "d.txt")
+    assert document.mentions["T2"] == Mention("T2", "Protein", (Span(33, 38),), given=True)
+    arguments = (Argument("Theme", "T3"), Argument("Cause", "E1"))
+    assert document.events["E2"] == Event("E2", "Negative_regulation", "T5", arguments)
+    assert read_folder(save(BRAT)) == [document]
+
+
+def test_ids_are_sorted_paths_and_other_files_are_ignored(save, caplog):
+    ids = ["a/2.1 Results", "b", "c/d/e"]
+    files = {id + name[1:]: content for id in ids for name, content in STANDOFF.items()}
+    others = ["._b.txt", "._b.a1", ".ipynb_checkpoints/b.a2", "b.json", "README", "README.txt", "LICENSE.txt"]
+    folder = save(files | dict.fromkeys(others, b"\xff"))
+    assert [document.id for document in read_folder(folder)] == ids
+    assert [record.getMessage().count("skipped 2 text") for record in caplog.records] == [1]
+    assert [document.id for document in read_folder(folder, pattern="2.*")] == ids[:1]
+
+
+def test_linked_folders_are_read_once(save):
+    folder = save({})
+    (folder / "part").symlink_to(save(STANDOFF))
+    (folder / "loop").symlink_to(folder)
+    assert [document.id for document in read_folder(folder)] == ["part/d"]
+
+
+def test_reading_is_lazy(save):
+    documents = iter_folder(save(STANDOFF | {"e.txt": "", "e.a2": "nonsense"}))
+    assert next(documents).id == "d"
+    with pytest.raises(InputError):
+        next(documents)
+
+
+@pytest.mark.parametrize("files", [STANDOFF | {"d.a2": b"\xff"}, BRAT])
+def test_prediction_sees_only_what_is_given(save, files):
+    [document] = read_folder(save(files), answers=False)
+    assert [annotation.id for annotation in document.annotations] == ["T1", "T2", "T3"]
+
+
+def test_brat_lines_about_given_mentions_are_given(save):
+    extra = (
+        "*\tEquiv T1 T2\nN1\tRef T1 DB:1\tx\n#1\tNote T1\tx\nA1\tHuman T1\n#2\tNote T4\tx\nR1\tR A:T1 B:T2\n"
+    )
+    [document] = read_folder(save(BRAT | {"d.ann": A1 + A2 + extra}))
+    assert given_ids(document) == ["T1", "T2", "T3", "*", "N1", "#1", "A1"]
+
+
+@pytest.mark.parametrize("answers", [True, False])
+def test_an_unused_trigger_is_no_entity(save, answers):
+    folder = save(BRAT | {"a.txt": TEXT, "a.ann": A1 + A2.splitlines()[0]})
+    assert given_ids(read_folder(folder, answers=answers)[0]) == ["T1", "T2", "T3"]
+
+
+@pytest.mark.parametrize("name", ["d.a1", "d.ann"])
+def test_given_types_narrow_what_is_given(save, name):
+    extra = "T6\tEntity 8 13\tstudy\n*\tEquiv T1 T6\nA1\tOdd T6\n#1\tNote A1\tx\n"
+    files = STANDOFF if name == "d.a1" else BRAT
+    [document] = read_folder(save(files | {name: files[name] + extra}), given_types=["Protein"])
+    assert given_ids(document) == ["T1", "T2", "T3"]
+    assert "T6" in document.mentions
+
+
+@pytest.mark.parametrize(
+    ("files", "answers", "message"),
+    [
+        ({}, True, "holds no documents"),
+        ({"d.txt": TEXT}, False, "entities must be given"),
+        ({"d.txt": TEXT, "d.a2": A2}, False, "entities must be given"),
+        ({"d.txt": TEXT, "d.a1": A1}, True, "no gold annotations"),
+        (STANDOFF | {"e.txt": TEXT, "e.a1": A1}, True, "e.txt: e.a2 is missing"),
+        (STANDOFF | {"e.a1": A1}, False, "e.a1: its text, e.txt, is missing"),
+        (STANDOFF | BRAT, True, "d.ann: d.a1 annotates the same text"),
+    ],
+)
+def test_a_wrong_folder_is_refused_before_any_reading(save, files, answers, message):
+    with pytest.raises(InputError, match=message):
+        iter_folder(save(files), answers=answers)
+
+
+@pytest.mark.parametrize(("name", "message"), [("nowhere", "no such folder"), ("d.txt", "not a folder")])
+def test_a_wrong_path_is_refused(save, name, message):
+    with pytest.raises(InputError, match=message):
+        read_folder(save(STANDOFF) / name)
+    assert message in check_folder(save(STANDOFF) / name)[1][0].cause
+
+
+def test_a_broken_link_is_named(save):
+    folder = save({"d.txt": TEXT})
+    (folder / "d.ann").symlink_to(folder / "gone")
+    with pytest.raises(InputError, match=r"d\.ann: cannot be read"):
+        read_folder(folder)
+
+
+def test_check_lists_every_problem_and_keeps_the_sound_documents(save):
+    broken = {"a.txt": TEXT, "a.a1": "T1 Protein\n", "a.a2": "M1\tNegation E9\n\nA1\tHuman T1\n?\n"}
+    documents, problems = check_folder(save(STANDOFF | broken | {"b.a2": "", "c.txt": TEXT, "c.a1": A1}))
+    assert [document.id for document in documents] == ["d"]
+    places = [(problem.path.name, problem.line) for problem in problems]
+    assert places == [("a.a1", 1), ("a.a2", 1), ("a.a2", 4), ("b.a2", None), ("c.txt", None)]
+
+
+def test_check_accepts_a_test_split(save):
+    documents, problems = check_folder(save({"d.txt": TEXT, "d.a1": A1}))
+    assert (len(documents), problems) == (1, [])
+
+
+def test_folder_format(save):
+    assert (folder_format(save(STANDOFF)), folder_format(save(BRAT))) == ("standoff", "brat")
+
+
+def test_empty_files_are_written(tmp_path):
+    write_document(tmp_path, Document("a/b.1", "text"), "standoff")
+    assert sorted(path.name for path in (tmp_path / "a").iterdir()) == ["b.1.a1", "b.1.a2", "b.1.txt"]
+
+
+def test_writing_neither_overwrites_nor_leaves_half_a_document(save):
+    folder = save({"d.a2": "precious"})
+    with pytest.raises(InputError, match=r"d\.a2: already exists"):
+        write_document(folder, Document("d", TEXT), "standoff")
+    assert {path.name: path.read_text() for path in folder.iterdir()} == {"d.a2": "precious"}
+
+
+def test_writing_stays_inside_the_folder(tmp_path):
+    with pytest.raises(InputError, match="cannot name a file"):
+        write_document(tmp_path / "out", Document("../d", TEXT), "brat")
+
+
+def test_annotation_conf_covers_every_document(save, tmp_path):
+    extra = (
+        "T6\tBinding 8 13\tstudy\nE3\tBinding:T6 Theme:T1 Theme2:T2\nT7\tGrowth 8 13\tstudy\nE4\tGrowth:T7\n"
+        "*\tEquiv T1 T2\nR1\tAlias Arg1:T1 Arg2:T2\nA1\tCertainty E1 High\nA2\tCertainty E3 Low\n"
+    )
+    conf = AnnotationConf()
+    for document in read_folder(save(BRAT | {"e.txt": TEXT, "e.ann": A1 + A2 + extra})):
+        conf.add(document)
+    conf.write(tmp_path)
+    assert (tmp_path / "annotation.conf").read_text().splitlines() == [
+        "[entities]",
+        "Protein",
+        "",
+        "[relations]",
+        "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>",
+        "Alias\tArg1:Protein, Arg2:Protein",
+        "Equiv\tArg1:Protein, Arg2:Protein, <REL-TYPE>:symmetric-transitive",
+        "",
+        "[events]",
+        "Binding\tTheme*:Protein",
+        "Growth",
+        "Negative_regulation\tCause?:Phosphorylation, Theme?:Protein",
+        "Phosphorylation\tTheme?:Protein",
+        "",
+        "[attributes]",
+        "Certainty\tArg:Binding|Phosphorylation, Value:High|Low",
+        "Speculation\tArg:Negative_regulation",
+    ]
+
+
+def test_reading_imports_nothing_heavy():
+    code = "import sys, bioevent.formats.folder; assert not {'torch', 'numpy', 'hydra'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
