@@ -33,3 +33,11 @@ class InputError(BioeventError):
         first, *others = self.problems
         more = f" ({len(others)} more; `python -m bioevent.check` lists them all)" if others else ""
         return f"{first}{more}"
+
+
+class Interrupted(BaseException):
+    """Ctrl-C or SIGTERM. Like KeyboardInterrupt it passes through `except Exception`."""
+
+    def __init__(self, signal_number: int, remedy: str = "") -> None:
+        super().__init__(signal_number, remedy)
+        self.signal_number, self.remedy = signal_number, remedy

@@ -1,5 +1,6 @@
 """Where derived files live, and how to write a file so that a crash cannot damage it."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from platformdirs import user_cache_path
+
+from bioevent.errors import BioeventError
 
 
 def cache_folder(name: str) -> Path:
@@ -32,3 +35,15 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, contents: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with write_atomically(path) as file:
+        file.write(f"{json.dumps(contents, indent=2)}\n".encode())
+
+
+def require_unused(path: Path, key: str = "output") -> None:
+    """Commands write only where nothing stands: to a new file, or a new or empty folder."""
+    if path.exists() and (path.is_file() or any(path.iterdir())):
+        raise BioeventError(f"{path} already exists, and nothing is ever overwritten; choose another {key}=")

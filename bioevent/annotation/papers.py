@@ -1,0 +1,17 @@
+"""Which paper a document comes from. Full papers are cut into many documents, which must stay together."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+PAPER = re.compile(r"(PMID|PMC)[-_]?(\d+)", re.IGNORECASE)
+
+
+def paper_of(document_id: str) -> str | None:
+    """ "PMC-123" for both "PMC-123-04-Results" and "PMC123-01-Introduction"; None if the name gives no id."""
+    match = PAPER.match(PurePosixPath(document_id).name)
+    return f"{match[1].upper()}-{int(match[2])}" if match else None
+
+
+def papers_of(document_ids: Iterable[str]) -> set[str]:
+    return {paper for document_id in document_ids if (paper := paper_of(document_id))}

@@ -1,0 +1,123 @@
+"""What a corpus annotates and what may be an argument of what, learnt from its training documents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from bioevent.annotation.document import Attribute, Document, Event
+
+
+@dataclass(frozen=True)
+class Role:
+    """What may fill one role of one event type, and how many fillers an event may have in it."""
+
+    entity_types: list[str]
+    takes_events: bool
+    most: int
+
+
+@dataclass(frozen=True)
+class EventType:
+    """`shapes` are the sets of roles that occur together, and `attributes` those its events have had."""
+
+    roles: dict[str, Role]
+    shapes: list[list[str]]
+    attributes: list[str]
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`found_types` are the entities that a system must find itself because events need them, such as sites.
+
+    `paired_roles` maps a role to the one whose number it takes: `Site2` is the site of `Theme2`.
+    """
+
+    given_types: list[str]
+    found_types: list[str]
+    event_types: dict[str, EventType]
+    paired_roles: dict[str, str]
+    # False if no event stands without a given entity, so that sentences without one can be skipped.
+    events_without_entities: bool
+
+    @classmethod
+    def learn(cls, documents: Sequence[Document]) -> "Schema":
+        events: dict[str, list[tuple[Document, Event]]] = defaultdict(list)
+        attributes: dict[str, set[str]] = defaultdict(set)
+        found_types = set()
+        unanchored = False
+        for document in documents:
+            for event in document.events.values():
+                events[event.type].append((document, event))
+                mentions = [document.mentions[a.filler] for a in event.arguments if a.filler in document.mentions]
+                found_types |= {mention.type for mention in mentions if not mention.given}
+                unanchored |= len(mentions) == len(event.arguments) and not any(m.given for m in mentions)
+            for attribute in document.select(Attribute):
+                if attribute.target in document.events:
+                    attributes[document.events[attribute.target].type].add(attribute_label(attribute))
+        return cls(
+            given_types=sorted({mention.type for document in documents for mention in document.entities}),
+            found_types=sorted(found_types - events.keys()),
+            event_types={name: _learn_event_type(events[name], attributes[name]) for name in sorted(events)},
+            paired_roles=_learn_paired_roles([event for group in events.values() for _, event in group]),
+            events_without_entities=unanchored,
+        )
+
+    def allows(self, event_type: str, role: str, filler_type: str) -> bool:
+        """A role that has taken one type of event may take any: small corpora show few of the pairs."""
+        known = self.event_types.get(event_type)
+        if known is None or role not in known.roles:
+            return False
+        fillers = known.roles[role]
+        return filler_type in fillers.entity_types or (fillers.takes_events and filler_type in self.event_types)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "Schema":
+        event_types = {
+            name: EventType(**{**fields, "roles": {role: Role(**r) for role, r in fields["roles"].items()}})
+            for name, fields in saved["event_types"].items()
+        }
+        return cls(**{**saved, "event_types": event_types})
+
+
+def attribute_label(attribute: Attribute) -> str:
+    """ "Negation" for a flag, "Certainty Low" for a value. Neither part of a standoff line holds a space."""
+    return attribute.type if attribute.value is None else f"{attribute.type} {attribute.value}"
+
+
+def _learn_event_type(events: Iterable[tuple[Document, Event]], attributes: set[str]) -> EventType:
+    entity_types: dict[str, set[str]] = defaultdict(set)
+    takes_events = set()
+    most: Counter[str] = Counter()
+    shapes = set()
+    for document, event in events:
+        counts = Counter(argument.role for argument in event.arguments)
+        most |= counts
+        shapes.add(tuple(sorted(counts)))
+        for argument in event.arguments:
+            if argument.filler in document.events:
+                takes_events.add(argument.role)
+            else:
+                entity_types[argument.role].add(document.mentions[argument.filler].type)
+    # Roles that more shapes have come first, which is the order in which they are written.
+    order = sorted(most, key=lambda role: (-sum(role in shape for shape in shapes), role))
+    roles = {role: Role(sorted(entity_types[role]), role in takes_events, most[role]) for role in order}
+    return EventType(roles, [list(shape) for shape in sorted(shapes)], sorted(attributes))
+
+
+def _learn_paired_roles(events: Sequence[Event]) -> dict[str, str]:
+    """A role is paired with another if it skips numbers, and only ever has a number that the other has."""
+    skips = set()
+    partners: dict[str, set[str]] = {}
+    for event in events:
+        counts = Counter(argument.role for argument in event.arguments)
+        for argument in event.arguments:
+            if argument.number > 1:
+                alike = {other.role for other in event.arguments if other.number == argument.number}
+                partners[argument.role] = partners.get(argument.role, alike) & (alike - {argument.role})
+                if argument.number > counts[argument.role]:
+                    skips.add(argument.role)
+    return {role: min(partners[role] - skips) for role in sorted(skips) if partners[role] - skips}

@@ -1,0 +1,52 @@
+"""A sentence of a document, which gains tags and then a tree on its way through the parser."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bioevent.annotation.document import Mention, Span
+
+ROOT = -1
+
+
+@dataclass(frozen=True)
+class Tree:
+    """For each token, the index of its head (`ROOT` for the root) and the label of that dependency."""
+
+    heads: tuple[int, ...]
+    labels: tuple[str, ...]
+
+    @cached_property
+    def depths(self) -> tuple[int, ...]:
+        """Steps from each token up to the root. Raises ValueError if the heads form a cycle."""
+        depths = []
+        for head in self.heads:
+            depth = 0
+            while head != ROOT:
+                head, depth = self.heads[head], depth + 1
+                if depth > len(self.heads):
+                    raise ValueError("the heads form a cycle")
+            depths.append(depth)
+        return tuple(depths)
+
+    @cached_property
+    def heights(self) -> tuple[int, ...]:
+        """Steps from each token down to its furthest leaf."""
+        heights = [0] * len(self.heads)
+        for token in sorted(range(len(heights)), key=self.depths.__getitem__, reverse=True):
+            if (head := self.heads[token]) != ROOT:
+                heights[head] = max(heights[head], heights[token] + 1)
+        return tuple(heights)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`spans` are character offsets in the document; `entities` pairs given mentions with their tokens."""
+
+    spans: tuple[Span, ...]
+    words: tuple[str, ...]
+    entities: tuple[tuple[int, Mention], ...] = ()
+    tags: tuple[str, ...] | None = None
+    tree: Tree | None = None
+
+    def __len__(self) -> int:
+        return len(self.words)

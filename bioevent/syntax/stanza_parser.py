@@ -1,0 +1,126 @@
+"""Stanza's tagger and dependency parser, run on our own tokens and only when the cache cannot answer."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from bioevent.errors import BioeventError
+from bioevent.storage import cache_folder
+from bioevent.syntax.cache import ParseCache, Words
+from bioevent.syntax.sentence import Sentence, Tree
+
+PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
+# What the parser sees in place of a name such as "NF-kappa B p65", which it would take apart.
+PLAIN_NAME = "Pax6"
+# Stanza pads the characters of every word in a batch to the longest, be that a gene's whole sequence.
+MAX_WORD_CHARACTERS = 50
+
+
+class StanzaParser:
+    def __init__(self, package: str, device: str = "cpu") -> None:
+        self.package, self.device = package, device
+
+    @cached_property
+    def name(self) -> str:
+        """The package and its models' checksums: one package name has stood for different label sets."""
+        index = self._folder / "resources.json"
+        if not index.exists():
+            _ = self._pipeline
+        resources = json.loads(index.read_text(encoding="utf-8"))["en"]
+        models = resources.get("packages", {}).get(self.package, {})
+        try:
+            sums = [resources[step][models.get(step, self.package)]["md5"][:8] for step in ("pos", "depparse")]
+        except KeyError:
+            packages = sorted(name for name, steps in resources.get("packages", {}).items() if "depparse" in steps)
+            raise BioeventError(
+                f"Stanza has no English parser '{self.package}'; set parser.package to one of: {', '.join(packages)}"
+            ) from None
+        return f"stanza/{self.package}/{'-'.join(sums)}"
+
+    def tag(self, sentences: Sequence[Sentence], progress: bool) -> list[Sentence]:
+        results = self._tags([_as_shown(sentence) for sentence in sentences], progress)
+        return [
+            replace(sentence, tags=tuple(xpos or upos for upos, xpos, _ in tags))
+            for sentence, tags in zip(sentences, results, strict=True)
+        ]
+
+    def parse(self, sentences: Sequence[Sentence], progress: bool) -> list[Sentence]:
+        shown = [_as_shown(sentence) for sentence in sentences]
+        results = ParseCache(self.name, "parsing").fetch(shown, self._run_parser, progress)
+        return [
+            replace(sentence, tree=Tree(tuple(heads), tuple(labels)))
+            for sentence, (heads, labels) in zip(sentences, results, strict=True)
+        ]
+
+    def _tags(self, sentences: Sequence[Words], progress: bool) -> list[Any]:
+        return ParseCache(self.name, "tagging").fetch(sentences, self._run_tagger, progress)
+
+    def _run_tagger(self, sentences: Sequence[Words]) -> list[Any]:
+        tagged = self._run("pos", [[{"text": word} for word in words] for words in sentences])
+        return [[(word.upos, word.xpos, word.feats) for word in sentence.words] for sentence in tagged]
+
+    def _run_parser(self, sentences: Sequence[Words]) -> list[Any]:
+        tagged = [
+            [
+                {"text": word, "upos": upos, "xpos": xpos, "feats": feats}
+                for word, (upos, xpos, feats) in zip(words, tags, strict=True)
+            ]
+            for words, tags in zip(sentences, self._tags(sentences, progress=False), strict=True)
+        ]
+        # Stanza counts heads from 1 and gives the root 0, so subtracting 1 also yields our ROOT.
+        return [
+            ([word.head - 1 for word in sentence.words], [word.deprel for word in sentence.words])
+            for sentence in self._run("lemma,depparse", tagged)
+        ]
+
+    def _run(self, processors: str, sentences: list[list[dict[str, Any]]]) -> list[Any]:
+        import stanza
+
+        numbered = [[{"id": i, **word} for i, word in enumerate(words, 1)] for words in sentences]
+        return list(self._pipeline(stanza.Document(numbered), processors=processors).sentences)
+
+    @cached_property
+    def _folder(self) -> Path:
+        if folder := os.environ.get("STANZA_RESOURCES_DIR"):
+            return Path(folder)
+        from stanza.resources.common import DEFAULT_MODEL_DIR
+
+        return Path(DEFAULT_MODEL_DIR)
+
+    @cached_property
+    def _pipeline(self) -> Any:
+        import stanza
+
+        try:
+            with FileLock(cache_folder("parses") / "download.lock"):
+                return stanza.Pipeline(
+                    "en",
+                    dir=str(self._folder),
+                    package=self.package,
+                    processors=",".join(PROCESSORS),
+                    tokenize_pretokenized=True,
+                    download_method="reuse_resources",
+                    device=self.device,
+                    logging_level="ERROR",
+                )
+        except Exception as error:  # Stanza passes on whatever its HTTP clients and torch raise.
+            raise BioeventError(
+                f"cannot load or download Stanza's '{self.package}' models into {self._folder} "
+                f"({type(error).__name__}); check the network, or run stanza.download('en', "
+                f"package='{self.package}') elsewhere and point STANZA_RESOURCES_DIR at a copy"
+            ) from error
+
+
+def _as_shown(sentence: Sentence) -> Words:
+    """An entity appears as its last word if that is an ordinary one ("tumor cells"), else as a plain name."""
+    words = list(sentence.words)
+    for token, _ in sentence.entities:
+        last = sentence.words[token].split()[-1]
+        words[token] = last if len(last) > 3 and last.isalpha() and last.islower() else PLAIN_NAME
+    return tuple(word[:MAX_WORD_CHARACTERS] for word in words)
