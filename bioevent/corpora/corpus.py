@@ -1,0 +1,56 @@
+"""A corpus as the configuration describes it, and where its folders are."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from bioevent.corpora.download import Download
+from bioevent.errors import BioeventError
+from bioevent.storage import cache_folder
+
+__all__ = ["SAMPLE", "Corpus", "Download"]
+
+SAMPLE = Path(__file__).with_name("sample")
+
+
+@dataclass
+class Corpus:
+    """The schema of `conf/corpus/`. Not frozen, because Hydra could not then apply overrides."""
+
+    name: str
+    # The user's own folders. They take the place of a named corpus's.
+    train: str | None
+    devel: str | None
+    # A glob on document names.
+    pattern: str
+    # The entity types that are input rather than answers. None follows the files' own convention.
+    given: list[str] | None
+    # The share of the training documents to score on when there is no devel folder.
+    holdout: float
+    # How answers are scored.
+    rules: str
+    task: int
+    download: Download | None
+
+    def folder(self, split: str) -> Path | None:
+        """Where "train", "devel" or "test" is, downloaded if need be. None if there is no such split."""
+        if own := {"train": self.train, "devel": self.devel, "test": None}[split]:
+            return Path(own).expanduser()
+        if self.download is not None:
+            return _locate(self.download) / split
+        if self.name == "sample":
+            return None if split == "test" else SAMPLE / split
+        if split == "train":
+            raise BioeventError(
+                f"corpus={self.name} has no training data; "
+                "name a folder of standoff or brat files with corpus.train=DIR"
+            )
+        return None
+
+
+def _locate(download: Download) -> Path:
+    if data := os.environ.get("BIOEVENT_DATA"):
+        local = Path(data).expanduser() / "corpora" / download.folder
+        if local.is_dir():
+            return local
+    return download.fetch(cache_folder("corpora"))
