@@ -12,6 +12,9 @@ from platformdirs import user_cache_path
 
 from bioevent.errors import BioeventError
 
+# How the name of a file starts while it is being written.
+PARTIAL = ".partial-"
+
 
 def cache_folder(name: str) -> Path:
     """A subfolder of the user's cache. `XDG_CACHE_HOME` is honoured on every platform."""
@@ -22,23 +25,31 @@ def cache_folder(name: str) -> Path:
 
 
 @contextmanager
-def write_atomically(path: Path) -> Iterator[BinaryIO]:
-    """Write beside `path` and rename, so that `path` is at all times the whole old or the whole new file."""
-    partial = path.with_name(f".{path.name}.{uuid4().hex[:8]}.partial")
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write in place of `path`, which is at all times the whole old or the whole new file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # The name ends as `path` does, for libraries that choose a format by it.
+    partial = path.with_name(f"{PARTIAL}{uuid4().hex[:8]}-{path.name}")
     try:
-        with partial.open("xb") as file:
-            yield file
-            file.flush()
+        yield partial
+        with partial.open("ab") as file:
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        if error.filename in (None, str(partial)):  # A full disk does not say which file it refused.
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
 
+@contextmanager
+def write_atomically(path: Path) -> Iterator[BinaryIO]:
+    with replacing(path) as partial, partial.open("xb") as file:
+        yield file
+
+
 def write_json(path: Path, contents: object) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     with write_atomically(path) as file:
         file.write(f"{json.dumps(contents, indent=2)}\n".encode())
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from running import run, train_tiny
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,3 +23,20 @@ def data():
     if not os.environ.get("BIOEVENT_DATA"):
         pytest.skip("needs the shared-task data: set BIOEVENT_DATA")
     return Path(os.environ["BIOEVENT_DATA"])
+
+
+@pytest.fixture(scope="session")
+def sample_run(tmp_path_factory, private_cache):
+    """The README's first command, with no data folder and no Stanza models to fall back on."""
+    folder = tmp_path_factory.mktemp("sample")
+    nowhere = {"BIOEVENT_DATA": folder / "none", "STANZA_RESOURCES_DIR": folder / "none"}
+    run("train", "corpus=sample", cwd=folder, env=nowhere)
+    (output,) = (folder / "runs").iterdir()
+    return output
+
+
+@pytest.fixture(scope="session")
+def tiny_run(tmp_path_factory, private_cache):
+    output = tmp_path_factory.mktemp("tiny") / "run"
+    train_tiny(output)
+    return output

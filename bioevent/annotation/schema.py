@@ -49,7 +49,9 @@ class Schema:
         for document in documents:
             for event in document.events.values():
                 events[event.type].append((document, event))
-                mentions = [document.mentions[a.filler] for a in event.arguments if a.filler in document.mentions]
+                mentions = [
+                    document.mentions[a.filler] for a in event.arguments if a.filler in document.mentions
+                ]
                 found_types |= {mention.type for mention in mentions if not mention.given}
                 unanchored |= len(mentions) == len(event.arguments) and not any(m.given for m in mentions)
             for attribute in document.select(Attribute):
@@ -69,7 +71,9 @@ class Schema:
         if known is None or role not in known.roles:
             return False
         fillers = known.roles[role]
-        return filler_type in fillers.entity_types or (fillers.takes_events and filler_type in self.event_types)
+        return filler_type in fillers.entity_types or (
+            fillers.takes_events and filler_type in self.event_types
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -29,7 +29,9 @@ def decode(
     """The given annotations and the graphs' events: those of `event_types`, and those that they take."""
     writer = _Writer(document.without_answers())
     for graph in graphs:
-        writer.write(graph, [e for e in _assemble(graph, schema) if not event_types or e.trigger.type in event_types])
+        writer.write(
+            graph, [e for e in _assemble(graph, schema) if not event_types or e.trigger.type in event_types]
+        )
     return writer.document()
 
 
@@ -62,7 +64,9 @@ def _assemble(graph: Graph, schema: Schema) -> list[_Event]:
 
 def _without_cycles(graph: Graph, schema: Schema) -> tuple[nx.DiGraph, dict[Node, list[Edge]]]:
     """Take edges in order of confidence, and leave out any that would make an event its own argument."""
-    triggers = sorted((n for n in graph.nodes if n.type in schema.event_types), key=lambda n: (n.token, n.type))
+    triggers = sorted(
+        (n for n in graph.nodes if n.type in schema.event_types), key=lambda n: (n.token, n.type)
+    )
     nesting = nx.DiGraph()
     nesting.add_nodes_from(triggers)
     edges: dict[Node, list[Edge]] = {trigger: [] for trigger in triggers}
@@ -105,7 +109,9 @@ class _Writer:
         trigger = self._id(item.trigger, graph, ids)
         arguments = tuple(Argument(label, self._id(filler, graph, ids)) for label, filler in item.arguments)
         ids[item] = next(self.free_ids["E"])
-        self.written["E"].append(Event(ids[item], item.trigger.type, trigger, arguments, round(item.confidence, 3)))
+        self.written["E"].append(
+            Event(ids[item], item.trigger.type, trigger, arguments, round(item.confidence, 3))
+        )
         for label in sorted(graph.nodes[item.trigger].attributes):
             name, _, value = label.partition(" ")
             self.written["M"].append(Attribute(next(self.free_ids["M"]), name, ids[item], value or None))

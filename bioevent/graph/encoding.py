@@ -109,10 +109,13 @@ def own_labels_only(graph: Graph, event_types: Collection[str], schema: Schema) 
     kept = {
         edge: Edge(edge.trigger, edge.role, Node(edge.filler.token, WORD)) if _is_nested(edge) else edge
         for edge in graph.edges
-        if edge.trigger.type in event_types and (edge.filler.mention or edge.filler.type in schema.event_types)
+        if edge.trigger.type in event_types
+        and (edge.filler.mention or edge.filler.type in schema.event_types)
     }
     return Graph(
-        nodes={node: Finding(finding.span) for node, finding in graph.nodes.items() if node.type in event_types},
+        nodes={
+            node: Finding(finding.span) for node, finding in graph.nodes.items() if node.type in event_types
+        },
         edges=dict.fromkeys(kept.values(), 1.0),
         mates={frozenset(kept[edge] for edge in pair) for pair in graph.mates if pair <= kept.keys()},
     )

@@ -60,7 +60,9 @@ class Graph:
         for trigger, edges in self.edges_by_trigger().items():
             roles = schema.event_types[trigger.type].roles
             arguments = sorted((edge for edge in edges if edge.role in roles), key=text_order)
-            pairs += [(a, b) for a, b in combinations(arguments, 2) if a.role != b.role or roles[a.role].most > 1]
+            pairs += [
+                (a, b) for a, b in combinations(arguments, 2) if a.role != b.role or roles[a.role].most > 1
+            ]
         return pairs
 
 

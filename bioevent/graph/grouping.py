@@ -39,7 +39,11 @@ def group_arguments(edges: Sequence[Edge], graph: Graph, schema: Schema) -> list
 
     # Cutting can leave a group that says nothing beyond another.
     contents = {group: {edge for _, edge in group} for group in groups[:MAX_TRIGGER_EVENTS]}
-    return [group for group, own in contents.items() if not own or not any(own < other for other in contents.values())]
+    return [
+        group
+        for group, own in contents.items()
+        if not own or not any(own < other for other in contents.values())
+    ]
 
 
 def _may_join(a: Edge, b: Edge, graph: Graph, event_type: EventType) -> bool:

@@ -27,10 +27,14 @@ def merge(graphs: Sequence[tuple[Graph, Collection[str]]], schema: Schema) -> Gr
         moved: dict[Edge, Edge] = {}
         for edge, confidence in graph.edges.items():
             filler = resolve(edge) if edge.trigger.type in event_types else None
-            if filler and (edge.role == NO_ARGUMENTS or schema.allows(edge.trigger.type, edge.role, filler.type)):
+            if filler and (
+                edge.role == NO_ARGUMENTS or schema.allows(edge.trigger.type, edge.role, filler.type)
+            ):
                 moved[edge] = Edge(edge.trigger, edge.role, filler)
                 merged.edges[moved[edge]] = max(confidence, merged.edges.get(moved[edge], 0.0))
                 if filler.mention is None and filler not in merged.nodes:
                     merged.nodes[filler] = graph.nodes[filler]
-        merged.mates |= {frozenset(moved[edge] for edge in pair) for pair in graph.mates if pair <= moved.keys()}
+        merged.mates |= {
+            frozenset(moved[edge] for edge in pair) for pair in graph.mates if pair <= moved.keys()
+        }
     return merged

@@ -33,7 +33,9 @@ class ParseCache:
         # Sentences of like length waste no padding in Stanza's batches.
         missing = sorted((words for words in dict.fromkeys(sentences) if words not in results), key=len)
         shown = progress and len(missing) > CHUNK_SENTENCES
-        with tqdm(total=len(missing), desc=self.step.capitalize(), unit=" sentences", disable=not shown) as bar:
+        with tqdm(
+            total=len(missing), desc=self.step.capitalize(), unit=" sentences", disable=not shown
+        ) as bar:
             for first in range(0, len(missing), CHUNK_SENTENCES):
                 chunk = missing[first : first + CHUNK_SENTENCES]
                 # Runs that need the same chunk take turns, so only the first computes it.

@@ -56,14 +56,18 @@ def read_conllu(path: Path, document: Document) -> tuple[str, list[Sentence]]:
     return parser, [_project(sentence, words, offsets) for sentence in split_sentences(document, starts)]
 
 
-def _read_sentence(path: Path, rows: list[tuple[int, list[str]]], text: str, before: list[_Word]) -> list[_Word]:
+def _read_sentence(
+    path: Path, rows: list[tuple[int, list[str]]], text: str, before: list[_Word]
+) -> list[_Word]:
     position = before[-1].span.end if before else 0
     spans, fields = [], []
     covered_words = 0  # Those left of a multi-word token ("1-2 cannot"), which all take its span.
     for number, row in rows:
         word_id = re.fullmatch(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?", row[0])
         if len(row) != 10 or not word_id or not (word_id[2] or re.fullmatch("[0-9]{1,6}", row[6])):
-            raise InputError(Problem(path, number, "not ten tab-separated columns with an ID and a HEAD", REMEDY))
+            raise InputError(
+                Problem(path, number, "not ten tab-separated columns with an ID and a HEAD", REMEDY)
+            )
         if word_id[2] == ".":
             continue
         if covered_words:
@@ -84,9 +88,17 @@ def _read_sentence(path: Path, rows: list[tuple[int, list[str]]], text: str, bef
     try:
         depths = tree.depths
     except (IndexError, ValueError) as error:
-        raise InputError(Problem(path, rows[0][0], "this sentence's heads do not form a tree", REMEDY)) from error
+        raise InputError(
+            Problem(path, rows[0][0], "this sentence's heads do not form a tree", REMEDY)
+        ) from error
     return [
-        _Word(span, row[3] if row[4] == "_" else row[4], ROOT if head == ROOT else len(before) + head, row[7], depth)
+        _Word(
+            span,
+            row[3] if row[4] == "_" else row[4],
+            ROOT if head == ROOT else len(before) + head,
+            row[7],
+            depth,
+        )
         for span, row, head, depth in zip(spans, fields, tree.heads, depths, strict=True)
     ]
 

@@ -34,7 +34,13 @@ class Parser:
 
     def split(self, document: Document) -> list[Sentence]:
         """The document's sentences. Those from a CoNLL-U file already have their tags and trees."""
-        if self.conllu and document.source and (path := document.source.with_suffix(".conllu")).is_file():
+        source = document.source
+        if (
+            self.conllu
+            and source
+            and source.suffix == ".txt"
+            and (path := source.with_suffix(".conllu")).is_file()
+        ):
             name, sentences = read_conllu(path, document)
             self._accept(name, f"{path} comes from")
             return sentences

@@ -35,9 +35,13 @@ class StanzaParser:
         resources = json.loads(index.read_text(encoding="utf-8"))["en"]
         models = resources.get("packages", {}).get(self.package, {})
         try:
-            sums = [resources[step][models.get(step, self.package)]["md5"][:8] for step in ("pos", "depparse")]
+            sums = [
+                resources[step][models.get(step, self.package)]["md5"][:8] for step in ("pos", "depparse")
+            ]
         except KeyError:
-            packages = sorted(name for name, steps in resources.get("packages", {}).items() if "depparse" in steps)
+            packages = sorted(
+                name for name, steps in resources.get("packages", {}).items() if "depparse" in steps
+            )
             raise BioeventError(
                 f"Stanza has no English parser '{self.package}'; set parser.package to one of: {', '.join(packages)}"
             ) from None

@@ -59,7 +59,9 @@ def split_sentences(document: Document, starts: Iterable[int] | None = None) -> 
         inside_entity.update(range(token_at(mention.start) + 1, last + 1))
 
     if starts is None:
-        firsts = {i for i in range(1, len(tokens)) if _starts_sentence(document.text, tokens, i, i in entities)}
+        firsts = {
+            i for i in range(1, len(tokens)) if _starts_sentence(document.text, tokens, i, i in entities)
+        }
     else:
         firsts = {token_at(start) for start in starts}
     bounds = sorted(firsts - inside_entity | {0, len(tokens)})
@@ -67,7 +69,9 @@ def split_sentences(document: Document, starts: Iterable[int] | None = None) -> 
         Sentence(
             spans=tuple(tokens[first:last]),
             words=tuple(words[first:last]),
-            entities=tuple((i - first, mention) for i in range(first, last) for mention in entities.get(i, ())),
+            entities=tuple(
+                (i - first, mention) for i in range(first, last) for mention in entities.get(i, ())
+            ),
         )
         for first, last in pairwise(_split_overlong(bounds))
     ]
@@ -97,7 +101,9 @@ def _starts_sentence(text: str, tokens: Sequence[Span], index: int, is_entity: b
     may_open = is_entity or (not (word.isalpha() and word.islower()) and word not in ",;:)]")
     if "\n" in gap:  # A heading ends with its line, but a line wrapped in mid-sentence goes on.
         return mark in FULL_STOPS or (may_open and mark not in ",-")
-    return mark in FULL_STOPS and may_open and not ABBREVIATION.search(text, max(before.end - 8, 0), before.end)
+    return (
+        mark in FULL_STOPS and may_open and not ABBREVIATION.search(text, max(before.end - 8, 0), before.end)
+    )
 
 
 def _split_overlong(bounds: Sequence[int]) -> list[int]:

@@ -1,0 +1,1 @@
+"""What is in a corpus, and why events are lost or missed."""

@@ -1,0 +1,53 @@
+"""The best score that any model could get: gold, through the graph and back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bioevent.annotation.document import Document, Event
+from bioevent.annotation.schema import Schema
+from bioevent.graph.decoding import decode
+from bioevent.graph.encoding import Anchors, encode
+from bioevent.scoring.report import Report
+from bioevent.scoring.scorer import Scorer
+from bioevent.scoring.verdicts import Verdicts
+from bioevent.syntax.tokens import split_sentences
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """`lost` counts the gold events that do not come back, by cause."""
+
+    report: Report
+    lost: Counter[str]
+
+
+def find_ceiling(gold: Sequence[Document], schema: Schema, scorer: Scorer) -> Ceiling:
+    answers = {}
+    lost: Counter[str] = Counter()
+    for document in gold:
+        sentences = split_sentences(document)
+        answers[document.id] = decode(document, encode(document, sentences, schema), schema)
+        verdicts, anchors = scorer.judge(document, answers[document.id]), Anchors(document, sentences)
+        for event in document.events.values():
+            if (verdict := verdicts.gold.get(event.id)) and verdict.counted and not verdict.matched:
+                lost[_cause(event, anchors, verdicts, schema)] += 1
+    return Ceiling(scorer.score(gold, answers), lost)
+
+
+def _cause(event: Event, anchors: Anchors, verdicts: Verdicts, schema: Schema) -> str:
+    document = anchors.document
+    trigger = anchors.find(event.id)
+    fillers = [(argument, anchors.find(argument.filler)) for argument in event.arguments]
+    if any(not trigger or not place or place[0] != trigger[0] for _, place in fillers) or not trigger:
+        return "an argument is in another sentence"
+    if event.type not in schema.event_types or not all(
+        place and schema.allows(event.type, argument.role, place[1].type) for argument, place in fillers
+    ):
+        return "the training documents lack its type, or such an argument"
+    if any((inner := verdicts.gold.get(argument.filler)) and not inner.matched for argument, _ in fillers):
+        return "an event that it takes is lost"
+    mentions = [document.mentions.get(id) for id in (event.trigger, *(a.filler for a in event.arguments))]
+    if any(m and not m.given and anchors.extent(m.id, trigger[0]) != (m.start, m.end) for m in mentions):
+        return "its trigger or site is part of a word or of an entity"
+    return "its trigger's arguments group or nest in a way that pairs cannot express"

@@ -1,0 +1,79 @@
+"""`python -m bioevent.check`: validate a corpus, count it, and show its ceiling."""
+
+from pathlib import Path
+
+from omegaconf import DictConfig
+
+from bioevent.annotation.document import Document
+from bioevent.commands.config import to_settings
+from bioevent.commands.launch import launch
+from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.formats.folder import check_folder
+from bioevent.formats.jsonl import check_jsonl
+from bioevent.scoring.scorer import Scorer
+from bioevent.settings import CheckSettings
+from bioevent.syntax.parser import Parser
+
+SPLITS = ("train", "devel", "test")
+
+
+def main(config: DictConfig) -> None:
+    from bioevent.analysis.ceiling import find_ceiling  # Only now, so that --help needs no networkx.
+    from bioevent.analysis.overview import cautions, count_table
+    from bioevent.annotation.schema import Schema
+
+    settings = to_settings(config, CheckSettings)
+    corpus = settings.corpus
+    splits: dict[str, list[Document]] = {}
+    problems: list[Problem] = []
+    for name, path in _paths(settings).items():
+        if path.suffix.lower() == ".jsonl":
+            splits[name], found = check_jsonl(path, given_types=corpus.given)
+        else:
+            splits[name], found = check_folder(path, given_types=corpus.given, pattern=corpus.pattern)
+        problems += found + _parse_problems(splits[name])
+
+    if any(splits.values()):
+        train = splits.get("train") or [document for documents in splits.values() for document in documents]
+        print(count_table(splits))
+        schema, scorer = Schema.learn(train), Scorer(corpus.rules, corpus.task, "approximate")
+        for name, documents in splits.items():
+            if any(document.events for document in documents):
+                ceiling = find_ceiling(documents, schema, scorer)
+                print(f"\nCeiling of {name} ({ceiling.report.setting}): F1 {ceiling.report.events.f1:.2f}")
+                for cause, count in ceiling.lost.most_common():
+                    print(f"{count:6} lost: {cause}")
+        print("", *(f"warning: {caution}" for caution in cautions(splits, train)), sep="\n")
+    if problems:
+        print(*problems, sep="\n", flush=True)
+        raise BioeventError(f"problems found: {len(problems)}; their documents are left out of the counts")
+    print("No errors.")
+
+
+def _paths(settings: CheckSettings) -> dict[str, Path]:
+    if not settings.input:
+        if settings.corpus.name == "custom" and not settings.corpus.train:
+            raise BioeventError("nothing to check; give input=DIR, or a named corpus such as corpus=ge11")
+        return {name: path for name in SPLITS if (path := settings.corpus.folder(name))}
+    root = Path(settings.input)
+    if not (root / "train").is_dir() or any(any(root.glob(suffix)) for suffix in ("*.ann", "*.a1", "*.a2")):
+        return {root.name or "input": root}
+    folders = (
+        path for path in root.iterdir() if path.is_dir() and path.name[0] != "." and any(path.rglob("*.txt"))
+    )
+    return {path.name: path for path in sorted(folders, key=lambda path: (path.name != "train", path.name))}
+
+
+def _parse_problems(documents: list[Document]) -> list[Problem]:
+    """Those of the CoNLL-U files that come with the documents."""
+    problems: list[Problem] = []
+    for document in documents:
+        try:
+            Parser(allow_other=True).split(document)
+        except InputError as error:
+            problems += error.problems
+    return problems
+
+
+if __name__ == "__main__":
+    launch("check", main)

@@ -1,0 +1,111 @@
+"""Hydra's composed config to typed settings, with messages that say what would have been valid."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from hydra import compose, initialize_config_dir
+from hydra.core.config_store import ConfigStore
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.errors import HydraException, MissingConfigException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from bioevent import settings
+from bioevent.corpora.corpus import Corpus
+from bioevent.errors import BioeventError
+
+Settings = TypeVar("Settings")
+
+# A wheel holds `conf` inside the package, and a checkout beside it.
+_PACKAGE = Path(__file__).parents[1]
+CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+
+SCHEMAS: dict[str, type] = {
+    "train": settings.TrainSettings,
+    "evaluate": settings.EvaluateSettings,
+    "predict": settings.PredictSettings,
+    "embed": settings.EmbedSettings,
+    "check": settings.CheckSettings,
+    "combine": settings.CombineSettings,
+}
+for _command, _schema in SCHEMAS.items():
+    ConfigStore.instance().store(f"{_command}_schema", _schema)
+
+
+def compose_config(command: str, overrides: Sequence[str]) -> DictConfig:
+    """A command's config, from inside a running command or from plain Python."""
+    quoted = [quote(override) for override in overrides]
+    try:
+        if GlobalHydra.instance().is_initialized():
+            return compose(command, quoted)
+        with initialize_config_dir(str(CONF), version_base="1.3"):
+            return compose(command, quoted)
+    except HydraException as error:
+        raise explain(error, command) from error
+
+
+def to_settings(config: DictConfig, schema: type[Settings]) -> Settings:
+    _refuse_unknown_keys(config, schema, "")
+    if missing := sorted(OmegaConf.missing_keys(config)):
+        raise BioeventError(f"missing {' and '.join(f'{key}=' for key in missing)}; see --help")
+    return cast(Settings, OmegaConf.to_object(config))
+
+
+def named_corpus(name: str) -> Corpus:
+    """A corpus of `conf/corpus`, or else a folder of training documents."""
+    is_folder = not (CONF / "corpus" / f"{name}.yaml").is_file() and Path(name).is_dir()
+    corpus = cast(
+        Corpus,
+        OmegaConf.to_object(compose_config("check", [f"corpus={'custom' if is_folder else name}"]).corpus),
+    )
+    if is_folder:
+        corpus.name = corpus.train = name
+    return corpus
+
+
+def quote(argument: str) -> str:
+    """Quote a value that Hydra's grammar would refuse, such as a path with brackets or accents."""
+    key, equals, value = argument.partition("=")
+    if not equals or key.startswith("-"):
+        return argument
+    try:
+        OverridesParser.create().parse_overrides([argument])
+    except HydraException:
+        return "{}='{}'".format(key, value.replace("'", "\\'"))
+    return argument
+
+
+def explain(error: HydraException | OmegaConfBaseException, command: str) -> BioeventError:
+    """Hydra's own advice, to add a mistyped key with `+`, would only hide the mistake."""
+    if isinstance(error, MissingConfigException) and error.options:
+        group, _, name = str(error.missing_cfg_file).partition("/")
+        return BioeventError(f"there is no {group} '{name}'; choose one of: {', '.join(error.options)}")
+    if match := re.match(r"Could not override '([^']+)'", str(error)):
+        return _unknown_key(match[1], SCHEMAS[command])
+    causes = (str(cause).split("\n")[0] for cause in (error, error.__cause__) if cause)
+    return BioeventError(f"{': '.join(causes)}; settings are written key=value, see --help")
+
+
+def _refuse_unknown_keys(config: DictConfig, schema: Any, prefix: str, root: Any = None) -> None:
+    """A key added with `+` gets past the schema, and would be dropped without a word."""
+    known = {field.name: field.type for field in fields(schema)}
+    for key in map(str, config):
+        if key not in known:
+            raise _unknown_key(prefix + key, root or schema)
+        if is_dataclass(known[key]):
+            _refuse_unknown_keys(config[key], known[key], f"{prefix}{key}.", root or schema)
+
+
+def _unknown_key(key: str, schema: Any) -> BioeventError:
+    prefix = ""
+    for part in key.split(".")[:-1]:
+        group = next((field.type for field in fields(schema) if field.name == part), None)
+        if not is_dataclass(group):
+            break
+        schema, prefix = group, f"{prefix}{part}."
+    valid = [prefix + field.name for field in fields(schema) if not field.metadata]
+    return BioeventError(f"there is no setting '{key}'; choose from: {', '.join(valid)}")

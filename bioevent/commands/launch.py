@@ -1,0 +1,69 @@
+"""Runs a command under Hydra, and turns what can go wrong into one line and an exit status."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import NoReturn
+
+import hydra
+from hydra.errors import HydraException
+from omegaconf import DictConfig
+from omegaconf.errors import OmegaConfBaseException
+from tqdm import tqdm
+
+from bioevent.commands.config import CONF, explain, quote
+from bioevent.errors import BioeventError, Interrupted
+
+
+def launch(command: str, run: Callable[[DictConfig], object]) -> None:
+    # Hydra then lets errors through, rather than print their tracebacks itself.
+    os.environ["HYDRA_FULL_ERROR"] = "1"
+    sys.argv[1:] = map(quote, sys.argv[1:])
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+
+    def job(config: DictConfig) -> None:
+        # Inside the job, since a launcher may run it in another process.
+        logger = logging.getLogger("bioevent")
+        logger.handlers, logger.propagate = [_AboveProgressBars()], False
+        logger.setLevel(logging.INFO)
+        with _errors_as_lines(command):  # Here too, or Hydra would add a line of its own.
+            run(config)
+
+    with _errors_as_lines(command):
+        hydra.main(str(CONF), command, version_base="1.3")(job)()
+
+
+@contextmanager
+def _errors_as_lines(command: str) -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException) as error:
+        _stop(f"error: {explain(error, command)}", 2)
+    except BioeventError as error:
+        _stop(f"error: {error}", 1)
+    except OSError as error:
+        _stop(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}", 1)
+    except Interrupted as stop:
+        name = signal.Signals(stop.signal_number).name
+        _stop("; ".join(filter(None, [f"Stopped by {name}", stop.remedy])), 128 + stop.signal_number)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """At once, even in mid-save: every file is written atomically."""
+    raise Interrupted(number)
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    tqdm.write(message, file=sys.stderr)
+    sys.exit(status)
+
+
+class _AboveProgressBars(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        tqdm.write(prefix + record.getMessage(), file=sys.stderr)

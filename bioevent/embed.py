@@ -1,0 +1,29 @@
+"""`python -m bioevent.embed`: train word2vec on unlabelled text."""
+
+import logging
+from pathlib import Path
+
+from omegaconf import DictConfig
+
+from bioevent.commands.config import to_settings
+from bioevent.commands.launch import launch
+from bioevent.settings import EmbedSettings
+from bioevent.storage import require_unused
+
+log = logging.getLogger("bioevent.embed")
+
+
+def main(config: DictConfig) -> None:
+    settings = to_settings(config, EmbedSettings)
+    output = Path(settings.output)
+    require_unused(output)
+
+    from bioevent.vectors.word2vec import TextFiles, save_word2vec, train_word2vec  # After --help and typos.
+
+    vectors = train_word2vec(TextFiles(Path(settings.input)), settings.word2vec, settings.seed)
+    save_word2vec(vectors, output)
+    log.info("Wrote %d vectors of %d dimensions to %s", len(vectors), vectors.vector_size, output)
+
+
+if __name__ == "__main__":
+    launch("embed", main)

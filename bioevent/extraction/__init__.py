@@ -1,0 +1,1 @@
+"""Trained models at work: checkpoints, and documents in, events out."""

@@ -1,0 +1,176 @@
+"""Scores to graphs, for one model or for several whose probabilities are averaged."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+
+from bioevent.annotation.document import Span
+from bioevent.errors import BioeventError
+from bioevent.extraction.model import Model
+from bioevent.graph.graph import Edge, Finding, Graph, Node
+from bioevent.limits import MAX_TRIGGER_ARGUMENTS
+from bioevent.model.batch import Batch, batches_by_length
+from bioevent.model.pairs import Context
+from bioevent.syntax.sentence import Sentence
+
+BATCH_TOKENS = 2000
+BATCH_MATES = 10_000
+# Like the thresholds in conf/model, these were chosen on a held-out quarter of GE11 train.
+MATE_THRESHOLD = 0.4
+ATTRIBUTE_THRESHOLD = 0.35
+
+
+class Ensemble:
+    """The models answer for the same event types. The first one's thresholds apply."""
+
+    def __init__(self, models: Sequence[Model]) -> None:
+        self.models, self.first = models, models[0]
+        self.vocabulary, self.settings = self.first.network.vocabulary, self.first.network.settings
+        if any(_outputs(model) != _outputs(self.first) for model in models):
+            raise BioeventError(
+                "several models answer for the same event types but have different labels, so their "
+                "probabilities cannot be averaged; combine only models trained on the same corpora"
+            )
+        schema = self.first.schema
+        self._findable = [
+            name in schema.event_types or name in schema.found_types for name in self.vocabulary.node_types
+        ]
+
+    @torch.inference_mode()
+    def find_triggers(self, sentences: Sequence[Sentence]) -> list[Graph]:
+        """From tagged sentences to graphs that have nodes but no edges yet."""
+        graphs = [Graph() for _ in sentences]
+        for some, their_graphs, batches in self._batches(sentences, graphs):
+            scores = [model.network.triggers(model.network(batch.tokens)) for model, batch in batches]
+            labels = _mean(logits.softmax(dim=1) for logits, _ in scores)
+            joins = (_mean(logits.sigmoid() for _, logits in scores) > 0.5).tolist()
+            types = (labels @ self.first.network.label_types.float()).cpu() * torch.tensor(self._findable)
+            places = [(i, token) for i, sentence in enumerate(some) for token in range(len(sentence))]
+            chosen = types > self.settings.trigger_threshold
+            for (place, node_type), probability in zip(
+                chosen.nonzero().tolist(), types[chosen].tolist(), strict=True
+            ):
+                i, token = places[place]
+                span = _extend(some[i], token, joins[place - token : place - token + len(some[i])])
+                their_graphs[i].nodes[Node(token, self.vocabulary.node_types[node_type])] = Finding(
+                    span, probability
+                )
+        return graphs
+
+    @torch.inference_mode()
+    def find_arguments(self, sentences: Sequence[Sentence], graphs: Sequence[Graph]) -> None:
+        """Complete the graphs of parsed sentences with edges, mates and attributes."""
+        for some, their_graphs, batches in self._batches(sentences, graphs):
+            contexts = []
+            for model, batch in batches:
+                assert batch.trees
+                states = model.network(batch.tokens)
+                contexts.append(model.network.arguments.pairs.context(states, batch.nodes, batch.trees))
+            node_lists = [self.first.featurizer.nodes(*pair) for pair in zip(some, their_graphs, strict=True)]
+            nodes = [
+                (graph, node) for graph, own in zip(their_graphs, node_lists, strict=True) for node in own
+            ]
+            self._add_edges(nodes, contexts, batches[0][1])
+            self._add_attributes(nodes, contexts)
+            self._add_mates(their_graphs, node_lists, contexts)
+
+    def _add_edges(self, nodes: list[tuple[Graph, Node]], contexts: list[Context], batch: Batch) -> None:
+        triggers, fillers, open_roles = self.first.network.candidates(batch.nodes, batch.tokens)
+        roles = _mean(
+            model.network.arguments.score_roles(context, triggers, fillers)
+            .masked_fill(~open_roles, -torch.inf)
+            .softmax(1)
+            for model, context in zip(self.models, contexts, strict=True)
+        )
+        roles[:, 0] = 0
+        probabilities, labels = roles.max(dim=1)
+        # The most confident come first, so that they are the ones to stay within the limit.
+        order = probabilities.argsort(descending=True, stable=True)
+        order = order[probabilities[order] > self.settings.argument_threshold]
+        taken = [0] * len(nodes)
+        columns = (column[order].tolist() for column in (triggers, fillers, labels, probabilities))
+        for trigger, filler, label, probability in zip(*columns, strict=True):
+            taken[trigger] += 1
+            if taken[trigger] <= MAX_TRIGGER_ARGUMENTS:
+                graph, node = nodes[trigger]
+                for role in self.vocabulary.roles[label].split():
+                    graph.edges[Edge(node, role, nodes[filler][1])] = probability
+
+    def _add_attributes(self, nodes: list[tuple[Graph, Node]], contexts: list[Context]) -> None:
+        probabilities = _mean(
+            model.network.arguments.score_attributes(context.node_states).sigmoid()
+            for model, context in zip(self.models, contexts, strict=True)
+        )
+        event_types = self.first.schema.event_types
+        for (graph, node), row in zip(nodes, probabilities.tolist(), strict=True):
+            if node.type in event_types and not node.mention:
+                # An attribute takes one value: the likeliest comes last, and replaces the others.
+                values = {
+                    label.partition(" ")[0]: label
+                    for probability, label in sorted(zip(row, self.vocabulary.attributes, strict=True))
+                    if probability > ATTRIBUTE_THRESHOLD and label in event_types[node.type].attributes
+                }
+                graph.nodes[node].attributes = set(values.values())
+
+    def _add_mates(
+        self, graphs: Sequence[Graph], node_lists: list[list[Node]], contexts: list[Context]
+    ) -> None:
+        pairs, rows = [], []
+        for graph, nodes, first in zip(
+            graphs, node_lists, accumulate(map(len, node_lists), initial=0), strict=False
+        ):
+            place = {node: i for i, node in enumerate(nodes, first)}
+            for a, b in graph.possible_mates(self.first.schema):
+                pairs.append((graph, frozenset((a, b))))
+                roles = self.first.featurizer.index("roles", (a.role, b.role))
+                rows.append([place[a.trigger], place[a.filler], place[b.filler], *roles])
+        verdicts: list[bool] = []
+        for first in range(0, len(rows), BATCH_MATES):
+            mates = torch.tensor(rows[first : first + BATCH_MATES], device=contexts[0].node_states.device)
+            probabilities = _mean(
+                model.network.arguments.score_mates(context, mates).sigmoid()
+                for model, context in zip(self.models, contexts, strict=True)
+            )
+            verdicts += (probabilities > MATE_THRESHOLD).tolist()
+        for (graph, pair), together in zip(pairs, verdicts, strict=True):
+            if together:
+                graph.mates.add(pair)
+
+    def _batches(
+        self, sentences: Sequence[Sentence], graphs: Sequence[Graph]
+    ) -> Iterator[tuple[list[Sentence], list[Graph], list[tuple[Model, Batch]]]]:
+        lengths = [len(sentence) for sentence in sentences]
+        for indices in batches_by_length(range(len(lengths)), lengths, BATCH_TOKENS):
+            batches = []
+            for model in self.models:
+                batch = Batch.of([model.featurizer.example(sentences[i], graphs[i]) for i in indices])
+                batches.append((model, batch.to(model.network.label_types.device)))
+            yield [sentences[i] for i in indices], [graphs[i] for i in indices], batches
+
+
+def _outputs(model: Model) -> tuple[object, ...]:
+    labels = model.network.vocabulary
+    return (
+        labels.node_types,
+        labels.triggers,
+        labels.roles,
+        labels.attributes,
+        model.network.settings.architecture,
+    )
+
+
+def _mean(probabilities: Iterable[Tensor]) -> Tensor:
+    return torch.stack(list(probabilities)).float().mean(dim=0)
+
+
+def _extend(sentence: Sentence, head: int, joins: Sequence[bool]) -> Span:
+    """Grow a mention outwards from its head, but never into an entity."""
+    entities = {token for token, _ in sentence.entities}
+    first = last = head
+    while first > 0 and joins[first - 1] and first - 1 not in entities:
+        first -= 1
+    while last + 1 < len(sentence) and joins[last] and last + 1 not in entities:
+        last += 1
+    return Span(sentence.spans[first].start, sentence.spans[last].end)

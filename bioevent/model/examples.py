@@ -1,0 +1,137 @@
+"""Sentences and their graphs as arrays, made once and reused in every epoch."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from bioevent.annotation.schema import Schema
+from bioevent.graph.graph import WORD, Graph, Node
+from bioevent.model.transformer import Transformer
+from bioevent.model.vocabulary import (
+    Vocabulary,
+    plain_words,
+    role_labels,
+    spelling,
+    tags_and_types,
+    trigger_labels,
+)
+from bioevent.syntax.sentence import Sentence
+from bioevent.vectors.table import WordVectors
+
+IGNORED = -100
+
+
+@dataclass
+class Answers:
+    """What one sentence should be labelled. Tokens and nodes are numbered within the sentence."""
+
+    triggers: np.ndarray  # [tokens] trigger label
+    joins: (
+        np.ndarray
+    )  # [tokens] 1 if a mention goes on to the next token, 0 if one starts or ends, else IGNORED
+    attributes: np.ndarray  # [nodes, attributes]
+    edges: np.ndarray  # [edges, 3] trigger, filler, role label
+    mates: np.ndarray  # [pairs, 6] trigger, two fillers, their two roles, whether they share an event
+
+
+@dataclass
+class Example:
+    corpus: int
+    vectors: np.ndarray  # [tokens, vector size]
+    features: np.ndarray  # [tokens, 3 + spelling features] word, tag, whether an entity, spelling
+    tree: np.ndarray | None  # [tokens, 4] head, dependency label, depth, height
+    nodes: np.ndarray  # [nodes, 2] token, node type
+    windows: list[np.ndarray] | None  # a transformer's word pieces
+    contextual: np.ndarray | None = None  # [tokens, transformer size] its output, if it is frozen
+    answers: Answers | None = None
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+
+class Featurizer:
+    """With `every_word`, each word that is no entity becomes a node too, and so a candidate argument."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, vectors: WordVectors, transformer: Transformer | None, every_word: bool
+    ) -> None:
+        self.vectors, self.transformer, self.every_word = vectors, transformer, every_word
+        self._indices = {
+            name: {item: i for i, item in enumerate(items)} for name, items in asdict(vocabulary).items()
+        }
+
+    def index(self, field: str, items: Iterable[str]) -> list[int]:
+        indices = self._indices[field]
+        return [indices.get(item, 0) for item in items]
+
+    def nodes(self, sentence: Sentence, graph: Graph) -> list[Node]:
+        nodes = [Node(token, mention.type, mention.id) for token, mention in sentence.entities]
+        if self.every_word:
+            entities = {node.token for node in nodes} - {
+                edge.filler.token for edge in graph.edges if not edge.filler.mention
+            }
+            nodes += [Node(token, WORD) for token in range(len(sentence)) if token not in entities]
+        return nodes + list(graph.nodes)
+
+    def example(self, sentence: Sentence, graph: Graph, corpus: int = 0) -> Example:
+        words = plain_words(sentence)
+        features = np.column_stack(
+            [
+                self.index("words", map(str.lower, words)),
+                self.index("tags", tags_and_types(sentence)),
+                [not word for word in words],
+                [self.index("spellings", spelling(word)) for word in words],
+            ]
+        ).astype(np.int64)
+        tree = None
+        if parse := sentence.tree:
+            labels = self.index("dependencies", parse.labels)
+            tree = np.array([parse.heads, labels, parse.depths, parse.heights], np.int64).T
+        nodes = self.nodes(sentence, graph)
+        node_types = self.index("node_types", (node.type for node in nodes))
+        node_rows = _rows(zip((node.token for node in nodes), node_types, strict=True), 2)
+        windows = self.transformer.windows(sentence.words) if self.transformer else None
+        return Example(corpus, self.vectors.lookup(sentence.words), features, tree, node_rows, windows)
+
+    def labelled_example(self, sentence: Sentence, graph: Graph, schema: Schema, corpus: int) -> Example:
+        example = self.example(sentence, graph, corpus)
+        place = {node: i for i, node in enumerate(self.nodes(sentence, graph))}
+        roles = self._indices["roles"]
+
+        triggers = np.zeros(len(sentence), np.int64)
+        labels = trigger_labels(graph)
+        triggers[list(labels)] = self.index("triggers", labels.values())
+        attributes = np.zeros((len(place), len(self._indices["attributes"])), np.float32)
+        for node, finding in graph.nodes.items():
+            attributes[place[node], self.index("attributes", finding.attributes)] = 1
+        edges = ((place[a], place[b], roles[label]) for (a, b), label in role_labels(graph).items())
+        mates = (
+            (
+                *(place[node] for node in (a.trigger, a.filler, b.filler)),
+                *self.index("roles", (a.role, b.role)),
+                frozenset((a, b)) in graph.mates,
+            )
+            for a, b in graph.possible_mates(schema)
+        )
+        example.answers = Answers(
+            triggers, _joins(sentence, graph), attributes, _rows(edges, 3), _rows(mates, 6)
+        )
+        return example
+
+
+def _joins(sentence: Sentence, graph: Graph) -> np.ndarray:
+    """Only the gaps in and next to a mention are learnt, since only they are ever asked about."""
+    joins = np.full(len(sentence), IGNORED, np.int64)
+    starts, ends = (np.array(offsets) for offsets in zip(*sentence.spans, strict=True))
+    for finding in graph.nodes.values():
+        first, last = starts.searchsorted(finding.span.start), ends.searchsorted(finding.span.end)
+        around = slice(max(first - 1, 0), last + 1)
+        joins[around] = np.maximum(joins[around], 0)
+        joins[first:last] = 1
+    joins[-1] = IGNORED
+    return joins
+
+
+def _rows(rows: Iterable[tuple[int, ...]], width: int) -> np.ndarray:
+    return np.array(list(rows), np.int64).reshape(-1, width)

@@ -1,0 +1,164 @@
+"""The whole network, and its joint loss."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from bioevent.annotation.schema import Schema
+from bioevent.graph.graph import NO_ARGUMENTS, WORD
+from bioevent.model.arguments import ArgumentDetector
+from bioevent.model.batch import Batch, Nodes, Tokens
+from bioevent.model.dropout import Dropout
+from bioevent.model.encoder import BiLSTM, Embeddings
+from bioevent.model.examples import IGNORED
+from bioevent.model.transformer import Transformer
+from bioevent.model.triggers import TriggerDetector
+from bioevent.model.vocabulary import Vocabulary
+from bioevent.model.x import X
+from bioevent.settings import ModelSettings
+
+# Training shows the argument detector any false trigger this likely, so that it learns to turn them down.
+FALSE_TRIGGER_PROBABILITY = X("FT", 0.1)
+TYPICAL_SENTENCE_TOKENS = 30
+
+
+class Losses(NamedTuple):
+    """Per sentence of typical length. `l1` is the trigger detector's loss, and `l2` the argument detector's."""
+
+    l1: Tensor
+    l2: Tensor
+
+
+class Network(nn.Module):
+    """`schemas` are those of the training corpora, in the order of `vocabulary.corpora`."""
+
+    label_types: Tensor  # [trigger labels, node types] whether the label includes the type
+    allowed: Tensor  # [corpora, node types, node types, role labels] for a trigger and a filler
+    allowed_alone: Tensor  # [corpora, node types, role labels] for a trigger's edge to itself
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        schemas: Sequence[Schema],
+        vector_size: int,
+        settings: ModelSettings,
+        transformer: Transformer | None = None,
+    ) -> None:
+        super().__init__()
+        self.vocabulary, self.settings = vocabulary, settings
+        self.embeddings = Embeddings(vocabulary, vector_size, settings, transformer)
+        self.lstm = BiLSTM(self.embeddings.size, settings.lstm_size, settings.lstm_layers, settings.dropout)
+        self.dropout = Dropout(settings.dropout)
+        self.triggers = TriggerDetector(len(vocabulary.triggers), settings)
+        self.arguments = ArgumentDetector(vocabulary, settings)
+
+        label_types = [
+            [name in label.split() for name in vocabulary.node_types] for label in vocabulary.triggers
+        ]
+        allowed, allowed_alone = zip(*(self._allowed_roles(schema) for schema in schemas), strict=True)
+        self.register_buffer("label_types", torch.tensor(label_types), persistent=False)
+        self.register_buffer("allowed", torch.stack(allowed), persistent=False)
+        self.register_buffer("allowed_alone", torch.stack(allowed_alone), persistent=False)
+
+    def forward(self, tokens: Tokens) -> Tensor:
+        """The Bi-LSTM states [tokens, 2 * lstm_size], which both detectors read."""
+        embedded = self.embeddings(tokens)
+        if X("ADV") and self.training:
+            self.embedded = embedded
+            if getattr(self, "noise", None) is not None:
+                embedded = embedded + self.noise
+        return self.dropout(self.lstm(embedded, tokens))
+
+    def candidates(self, nodes: Nodes, tokens: Tokens) -> tuple[Tensor, Tensor, Tensor]:
+        """Each trigger with each node of its sentence that could fill one of its roles.
+
+        Returns the triggers [pairs], the fillers [pairs] and the roles open to each [pairs, role labels].
+        """
+        sentences = tokens.sentences[nodes.tokens]
+        triggers, fillers = (sentences.unsqueeze(1) == sentences).nonzero(as_tuple=True)
+        corpora, types = tokens.corpora[nodes.tokens[triggers]], nodes.types[triggers]
+        alone = (triggers == fillers).unsqueeze(1)
+        roles = torch.where(
+            alone, self.allowed_alone[corpora, types], self.allowed[corpora, types, nodes.types[fillers]]
+        )
+        (kept,) = roles[:, 1:].any(dim=1).nonzero(as_tuple=True)
+        return triggers[kept], fillers[kept], roles[kept]
+
+    def type_weights(self, event_types: Collection[str], others: float) -> Tensor:
+        """[node types] how much each counts in the loss."""
+        return torch.tensor([1.0 if name in event_types else others for name in self.vocabulary.node_types])
+
+    def loss(self, batch: Batch, type_weights: Tensor) -> Losses:
+        assert batch.targets and batch.trees
+        targets = batch.targets
+        states = self(batch.tokens)
+        label_logits, join_logits = self.triggers(states)
+        guesses = label_logits.detach().float().softmax(dim=1)
+
+        # A token counts as much as the weightiest type that it has, or is taken to have.
+        label_weights = (self.label_types * type_weights).amax(dim=1).clamp(min=type_weights.min())
+        token_weights = torch.maximum(label_weights[targets.triggers], label_weights[guesses.argmax(dim=1)])
+        l1 = (
+            functional.cross_entropy(label_logits, targets.triggers, reduction="none") * token_weights
+        ).sum()
+        l1 = l1 + _binary_loss(join_logits, targets.joins, (targets.joins != IGNORED) * token_weights)
+
+        nodes = self._with_false_triggers(batch.nodes, guesses, targets.triggers)
+        weights = type_weights[nodes.types]
+        context = self.arguments.pairs.context(states, nodes, batch.trees)
+        triggers, fillers, open_roles = self.candidates(nodes, batch.tokens)
+        role_logits = self.arguments.score_roles(context, triggers, fillers).masked_fill(
+            ~open_roles, -torch.inf
+        )
+        gold_roles = triggers.new_zeros(len(nodes.types), len(nodes.types))
+        gold_roles[targets.edges[:, 0], targets.edges[:, 1]] = targets.edges[:, 2]
+        role_losses = functional.cross_entropy(role_logits, gold_roles[triggers, fillers], reduction="none")
+        l2 = (role_losses * weights[triggers]).sum()
+
+        mate_logits = self.arguments.score_mates(context, targets.mates)
+        l2 = l2 + _binary_loss(mate_logits, targets.mates[:, 5], weights[targets.mates[:, 0]])
+        (found,) = self.label_types.any(dim=0)[batch.nodes.types].nonzero(
+            as_tuple=True
+        )  # Gold nodes come first.
+        attribute_logits = self.arguments.score_attributes(context.node_states[found])
+        l2 = l2 + _binary_loss(attribute_logits, targets.attributes[found], weights[found].unsqueeze(1))
+        return Losses(*(loss * TYPICAL_SENTENCE_TOKENS / len(states) for loss in (l1, l2)))
+
+    def _with_false_triggers(self, nodes: Nodes, guesses: Tensor, gold_labels: Tensor) -> Nodes:
+        if self.settings.is_paper:
+            return nodes
+        likely = guesses @ self.label_types.float() > FALSE_TRIGGER_PROBABILITY  # [tokens, node types]
+        tokens, types = (likely & ~self.label_types[gold_labels]).nonzero(as_tuple=True)
+        return Nodes(torch.cat([nodes.tokens, tokens]), torch.cat([nodes.types, types]))
+
+    def _allowed_roles(self, schema: Schema) -> tuple[Tensor, Tensor]:
+        place = {name: i for i, name in enumerate(self.vocabulary.node_types)}
+        labels = [label.split() for label in self.vocabulary.roles]
+        allowed = torch.zeros(len(place), len(place), len(labels), dtype=torch.bool)
+        alone = torch.zeros(len(place), len(labels), dtype=torch.bool)
+        for name, event_type in schema.event_types.items():
+            allowed[place[name]] = torch.tensor(
+                [
+                    [
+                        all(
+                            schema.allows(name, role, filler) or (filler == WORD and role in event_type.roles)
+                            for role in roles
+                        )
+                        for roles in labels
+                    ]
+                    for filler in place
+                ]
+            )
+            alone[place[name]] = torch.tensor(
+                [not roles or (roles == [NO_ARGUMENTS] and [] in event_type.shapes) for roles in labels]
+            )
+        return allowed, alone
+
+
+def _binary_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(
+        logits.float(), labels.clamp(min=0).float(), weights, reduction="sum"
+    )

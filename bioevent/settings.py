@@ -1,0 +1,182 @@
+"""The typed schema of the configuration. Values, and what each means, are in `conf/`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bioevent.corpora.corpus import Corpus
+from bioevent.errors import BioeventError
+
+
+def _require(settings: object, group: str, names: str, low: float, high: float = float("inf")) -> None:
+    for name in names.split():
+        value = getattr(settings, name)
+        if value is not None and not low <= value <= high:
+            bounds = f"at least {low}" if high == float("inf") else f"from {low} to {high}"
+            raise BioeventError(f"{group}{name} is {value}; it must be {bounds}")
+
+
+def _choose(settings: object, group: str, name: str, *choices: str) -> None:
+    if (value := getattr(settings, name)) not in choices:
+        raise BioeventError(f"{group}{name} is '{value}'; choose one of: {', '.join(choices)}")
+
+
+@dataclass
+class ParserSettings:
+    package: str | None
+    conllu: bool
+    allow_other: bool
+
+
+@dataclass
+class Word2VecSettings:
+    size: int
+    window: int
+    min_count: int
+    epochs: int
+    workers: int
+
+    def __post_init__(self) -> None:
+        _require(self, "word2vec.", "size window min_count epochs workers", 1)
+
+
+@dataclass
+class ModelSettings:
+    architecture: str
+    tag_size: int
+    lstm_size: int
+    lstm_layers: int
+    tree_size: int
+    pair_size: int
+    dropout: float
+    word_dropout: float
+    name_dropout: float
+    trigger_threshold: float
+    argument_threshold: float
+    transformer: str | None
+
+    def __post_init__(self) -> None:
+        _choose(self, "model.", "architecture", "default", "paper")
+        _require(self, "model.", "tag_size lstm_size lstm_layers tree_size pair_size", 1)
+        _require(self, "model.", "dropout word_dropout", 0, 0.95)
+        _require(self, "model.", "name_dropout trigger_threshold argument_threshold", 0, 1)
+
+    @property
+    def is_paper(self) -> bool:
+        return self.architecture == "paper"
+
+
+@dataclass
+class TrainingSettings:
+    epochs: int | None
+    min_epochs: int
+    min_steps: int
+    type_epochs: int
+    other_types_weight: float
+    batch_tokens: int
+    learning_rate: float
+    transformer_learning_rate: float
+    l2: float
+    clip: float
+    averaging: float
+    validations: int
+
+    def __post_init__(self) -> None:
+        _require(self, "training.", "epochs min_epochs type_epochs batch_tokens", 1)
+        _require(
+            self, "training.", "min_steps learning_rate transformer_learning_rate l2 clip validations", 0
+        )
+        _require(self, "training.", "other_types_weight averaging", 0, 1)
+
+
+@dataclass
+class TrainerSettings:
+    accelerator: str
+    devices: int
+    num_nodes: int
+    precision: str
+    logger: str
+
+    def __post_init__(self) -> None:
+        _choose(self, "trainer.", "accelerator", "auto", "cpu", "gpu")
+        _choose(self, "trainer.", "precision", "32-true", "bf16-mixed", "16-mixed")
+        _choose(self, "trainer.", "logger", "csv", "tensorboard")
+        _require(self, "trainer.", "devices num_nodes", 1)
+
+
+@dataclass
+class TrainSettings:
+    event_type: str
+    vectors: str | None
+    seed: int
+    output: str | None
+    resume: str | None
+    init: str | None
+    folds: int | None
+    ensemble: int
+    corpus: Corpus
+    extra: list[str]
+    same_types: list[list[str]]
+    parser: ParserSettings
+    word2vec: Word2VecSettings
+    model: ModelSettings
+    training: TrainingSettings
+    trainer: TrainerSettings
+    # What the names in `extra` stand for. The command fills it in.
+    extra_corpora: list[Corpus] = field(default_factory=list, metadata={"omegaconf_ignore": True})
+
+    def __post_init__(self) -> None:
+        _require(self, "", "seed", 0, 2**31)
+        _require(self, "", "folds", 2)
+        _require(self, "", "ensemble", 1)
+        _require(self.corpus, "corpus.", "holdout", 0.01, 0.9)
+
+
+@dataclass
+class EvaluateSettings:
+    checkpoint: Any  # A path or a list of them.
+    predictions: str | None
+    baseline: str | None
+    event_type: str | None
+    gold: str | None
+    rules: str
+    task: int
+    match: str
+    report: str | None
+    device: str
+    corpus: Corpus
+    parser: ParserSettings
+
+    def __post_init__(self) -> None:
+        _choose(self, "", "device", "auto", "cpu", "gpu")
+
+
+@dataclass
+class PredictSettings:
+    checkpoint: Any  # A path or a list of them.
+    input: str
+    output: str
+    device: str
+    parser: ParserSettings
+
+    def __post_init__(self) -> None:
+        _choose(self, "", "device", "auto", "cpu", "gpu")
+
+
+@dataclass
+class EmbedSettings:
+    input: str
+    output: str
+    seed: int
+    word2vec: Word2VecSettings
+
+
+@dataclass
+class CheckSettings:
+    input: str | None
+    corpus: Corpus
+
+
+@dataclass
+class CombineSettings:
+    checkpoint: Any  # A path or a list of them.
+    output: str

@@ -1,0 +1,163 @@
+"""The LightningModule: one loss, l1 + l2, for both detectors."""
+
+import copy
+import logging
+import random
+from dataclasses import replace
+from typing import Any
+
+import torch
+from pytorch_lightning import LightningModule
+from torch import Tensor
+
+from bioevent.annotation.document import Document
+from bioevent.errors import BioeventError
+from bioevent.extraction.extractor import Extractor
+from bioevent.extraction.model import Model
+from bioevent.model.batch import Batch
+from bioevent.model.x import X
+from bioevent.scoring.scorer import Scorer
+from bioevent.settings import TrainingSettings
+from bioevent.syntax.parser import Parser
+from bioevent.training.metrics import ExtractionScore
+
+log = logging.getLogger(__name__)
+
+WARM_UP_SHARE = 0.03
+
+
+class JointModule(LightningModule):
+    """Trains a copy of the model's network, and keeps a running average of its parameters in `result`.
+
+    The average is an ordinary submodule, so validation, checkpoints and resuming need no swapping.
+    """
+
+    type_weights: Tensor
+    totals: Tensor
+
+    def __init__(
+        self, model: Model, settings: TrainingSettings, parser: Parser, scorer: Scorer, seed: int
+    ) -> None:
+        super().__init__()
+        self.settings, self.seed = settings, seed
+        self.network = copy.deepcopy(model.network).requires_grad_(True).train()
+        if transformer := self.network.embeddings.transformer:
+            transformer.requires_grad_(settings.transformer_learning_rate > 0)
+        self.average = copy.deepcopy(model.network).requires_grad_(False).eval()
+        self.result = replace(model, network=self.average)
+        self.extractor = Extractor([self.result], parser)
+        self.score = ExtractionScore(scorer, self.extractor.reported_types)
+        others = settings.other_types_weight if self.extractor.reported_types else 1.0
+        self.register_buffer(
+            "type_weights", self.network.type_weights(model.event_types, others), persistent=False
+        )
+        # Epoch sums of l1, l2 and steps. Lightning's own averaging would cost a millisecond a step.
+        self.register_buffer("totals", torch.zeros(3), persistent=False)
+        self._validated: dict[str, float] = {}
+        trained = [name for name, parameter in self.network.named_parameters() if parameter.requires_grad]
+        self._trained = {name: self.network.get_parameter(name) for name in trained}
+        self._pairs = [self.average.get_parameter(name) for name in trained], list(self._trained.values())
+
+    def configure_optimizers(self) -> Any:
+        pretrained = {
+            name: p for name, p in self._trained.items() if name.startswith("embeddings.transformer.")
+        }
+        optimizer = torch.optim.Adam(
+            [
+                {"params": [p for name, p in self._trained.items() if name not in pretrained]},
+                {
+                    "params": list(pretrained.values()),
+                    "lr": self.settings.transformer_learning_rate,
+                    "weight_decay": 0,
+                },
+            ],
+            lr=self.settings.learning_rate,
+            betas=(0.9, 0.99),
+            weight_decay=self.settings.l2,
+            # The fused step unscales float16 gradients itself, too late for clipping.
+            fused=self.trainer.precision != "16-mixed",
+        )
+        steps = self.trainer.estimated_stepping_batches
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * steps), 1.0) * (1 - step / steps)
+        )
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+    def on_train_epoch_start(self) -> None:
+        # Seeding every epoch afresh is what makes a resumed run equal an unbroken one.
+        torch.manual_seed(
+            random.Random(f"{self.seed} {self.current_epoch} {self.global_rank}").getrandbits(63)
+        )
+        self.totals.zero_()
+        self._validated = {}
+
+    def training_step(self, batch: Batch, batch_index: int) -> Tensor:
+        self.network.noise = None
+        l1, l2 = self.network.loss(batch, self.type_weights)
+        loss = l1 + l2
+        if X("ADV"):
+            (g,) = (
+                torch.autograd.grad(loss, self.network.embedded, retain_graph=False)
+                if X("ADVONLY")
+                else (None,)
+            )
+            if g is None:
+                self.network.embedded.retain_grad()
+                self.pending = torch.autograd.grad(
+                    loss, [self.network.embedded, *self._pairs[1]], allow_unused=True
+                )
+                g = self.pending[0]
+            s = batch.tokens.sentences
+            norms = g.new_zeros(batch.tokens.grid[1]).index_add_(0, s, g.square().sum(1)).sqrt() + 1e-12
+            self.network.noise = X("ADV") * g / norms[s, None]
+            loss = sum(self.network.loss(batch, self.type_weights))
+        if not loss.isfinite():
+            raise self._diverged()
+        self.totals += torch.stack([l1, l2, torch.ones_like(loss)]).detach()
+        return loss
+
+    def on_after_backward(self) -> None:
+        if X("ADV") and not X("ADVONLY"):
+            for p, g in zip(self._pairs[1], self.pending[1:]):
+                if g is not None:
+                    p.grad.add_(g).mul_(0.5)
+
+    def on_train_batch_end(self, outputs: Any, batch: Any, batch_index: int) -> None:
+        # Early on the average follows closely, or a short run would end near its random start.
+        decay = min(self.settings.averaging, self.global_step / (self.global_step + 9))
+        with torch.no_grad():
+            torch._foreach_lerp_(*self._pairs, 1 - decay)
+
+    def on_train_epoch_end(self) -> None:
+        if not all(parameter.isfinite().all() for parameter in self.average.parameters()):
+            raise self._diverged()
+        l1, l2, steps = self.trainer.strategy.reduce(self.totals).tolist()
+        values = {
+            "train/l1": l1 / steps,
+            "train/l2": l2 / steps,
+            "train/loss": (l1 + l2) / steps,
+        } | self._validated
+        if self.logger:
+            self.logger.log_metrics({"epoch": self.current_epoch + 1, **values}, step=self.global_step)
+            self.logger.save()
+        if self._validated:
+            shown = ", ".join(f"{name} {value:.2f}" for name, value in values.items() if name[-1].isdigit())
+            log.info("Epoch %d of %d: %s", self.current_epoch + 1, self.trainer.max_epochs, shown)
+
+    def validation_step(self, documents: list[Document], batch_index: int) -> None:
+        # In full precision, as `predict` runs.
+        with torch.autocast(self.device.type, enabled=False):
+            self.score.update(documents, list(self.extractor.extract(documents)))
+
+    def on_validation_epoch_end(self) -> None:
+        self._validated = {f"devel/{name}": value for name, value in self.score.compute().items()}
+        self.score.reset()
+
+    def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
+        return batch.to(device) if isinstance(batch, Batch) else batch
+
+    def _diverged(self) -> BioeventError:
+        return BioeventError(
+            f"training diverged in epoch {self.current_epoch + 1}: the loss is not a number; start again with a "
+            "lower training.learning_rate, or with trainer.precision=32-true"
+        )

@@ -1,0 +1,138 @@
+"""A whole training run, and the folder that it writes."""
+
+import logging
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from functools import reduce
+from operator import add
+from pathlib import Path
+
+import yaml
+from pytorch_lightning.utilities import rank_zero_only
+
+from bioevent.annotation.document import Document
+from bioevent.errors import BioeventError, Interrupted
+from bioevent.extraction.checkpoint import FILE_NAME, save_models
+from bioevent.extraction.extractor import Extractor
+from bioevent.extraction.model import Model
+from bioevent.scoring.report import Report
+from bioevent.scoring.scorer import Scorer
+from bioevent.settings import TrainSettings
+from bioevent.storage import PARTIAL, require_unused, write_json
+from bioevent.training.fitting import RESUME_FILE
+from bioevent.training.recipe import Recipe
+from bioevent.training.splits import Split, make_splits
+
+log = logging.getLogger(__name__)
+
+CONFIG_FILE = "config.yaml"
+REPORT_FILE = "report.json"
+
+
+def train(settings: TrainSettings) -> Report | None:
+    """Train, save and score. Of several processes, only the first writes files and returns the report."""
+    assert settings.output
+    output = Path(settings.output)
+    is_first = settings.trainer.devices * settings.trainer.num_nodes == 1 or rank_zero_only.rank == 0
+    if is_first and not settings.resume:
+        require_unused(output)
+    scorer = Scorer(settings.corpus.rules, settings.corpus.task, "approximate")
+    splits = make_splits(settings.corpus, settings.folds)
+    plans = [_wanted_types(settings.event_type, split.train, scorer) for split in splits]
+
+    reports = []
+    for fold, (split, wanted) in enumerate(zip(splits, plans, strict=True), 1):
+        recipe = Recipe(settings, split, scorer)
+        folder = output / f"fold-{fold}" if settings.folds else output
+        if not is_first:
+            list(recipe.train(wanted, folder))
+            continue
+        if fold == 1 and not settings.resume:
+            _claim(output, settings)
+        with _logged_and_resumable(output):
+            models: list[Model] = []
+            for members in recipe.train(wanted, folder):
+                models += members
+                if len(wanted) > 1:
+                    _save(members, folder / members[0].event_types[0])
+            reports.append(_save_and_score(models, folder, split, scorer, settings))
+    if not is_first:
+        return None
+
+    report = reduce(add, reports)
+    scored_on = f"train, {settings.folds} folds pooled" if settings.folds else splits[0].name
+    write_json(output / REPORT_FILE, {"corpus": settings.corpus.name, "split": scored_on, **report.to_dict()})
+    for leftover in [*output.rglob(RESUME_FILE), *output.rglob(f"{PARTIAL}*")]:
+        leftover.unlink()
+    print(
+        f"\n{settings.corpus.name} {scored_on}, {report.table()}\n\nThe model and its report are in {output}"
+    )
+    return report
+
+
+def _wanted_types(event_type: str, documents: Sequence[Document], scorer: Scorer) -> list[list[str]]:
+    """The event types of each model that the run is to make."""
+    known = sorted({event.type for document in documents for event in document.events.values()})
+    if event_type == "all":
+        return [known]
+    if event_type == "each":
+        return [[name] for name in known]
+    if event_type not in known:
+        raise BioeventError(
+            f"the training documents have no event type '{event_type}'; choose all, each or one of: {', '.join(known)}"
+        )
+    scorer.score([], {}, [event_type])  # Fails now, not after training, if these rules cannot score the type.
+    return [[event_type]]
+
+
+def _claim(output: Path, settings: TrainSettings) -> None:
+    """Of two runs that race for one folder, only one can create its config."""
+    output.mkdir(parents=True, exist_ok=True)
+    config = {key: value for key, value in asdict(settings).items() if key != "extra_corpora"}
+    with (output / CONFIG_FILE).open("x", encoding="utf-8") as file:
+        file.write(yaml.safe_dump(config, sort_keys=False))
+
+
+def _save(models: Sequence[Model], folder: Path) -> Path:
+    save_models(models, folder / FILE_NAME)
+    return folder / FILE_NAME
+
+
+def _save_and_score(
+    models: Sequence[Model], folder: Path, split: Split, scorer: Scorer, settings: TrainSettings
+) -> Report:
+    """The score is that of the saved file, through the code that `evaluate` and `predict` use."""
+    extractor = Extractor.load(_save(models, folder), settings.parser, settings.trainer.accelerator)
+    report = scorer.score(split.devel, extractor.answer(split.devel), extractor.reported_types)
+    log.info("%s %s, %s: F1 %.2f", settings.corpus.name, split.name, report.setting, report.events.f1)
+    if settings.folds:
+        write_json(
+            folder / REPORT_FILE, {"corpus": settings.corpus.name, "split": split.name, **report.to_dict()}
+        )
+    if split.name != "devel":
+        (folder / "held-out.list").write_text("".join(f"{d.id}\n" for d in split.devel), encoding="utf-8")
+    return report
+
+
+@contextmanager
+def _logged_and_resumable(output: Path) -> Iterator[None]:
+    handler = logging.FileHandler(output / "train.log", encoding="utf-8")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    logging.getLogger("bioevent").addHandler(handler)
+    hint = (
+        f"go on from the last finished epoch with: python -m bioevent.train resume={shlex.quote(str(output))}"
+    )
+    try:
+        yield
+    except Interrupted as interruption:
+        raise Interrupted(interruption.signal_number, hint) from None
+    except OSError as error:
+        raise BioeventError(
+            f"{error.filename or output}: {error.strerror}; put that right, then {hint}"
+        ) from error
+    finally:
+        logging.getLogger("bioevent").removeHandler(handler)
+        with suppress(OSError):
+            handler.close()

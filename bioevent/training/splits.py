@@ -1,0 +1,117 @@
+"""Which documents train a model, and which score it."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bioevent.annotation.document import Document, Event, Mention
+from bioevent.annotation.papers import paper_of, papers_of
+from bioevent.corpora.corpus import Corpus
+from bioevent.errors import BioeventError
+from bioevent.formats.folder import read_folder
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Split:
+    """`name` says what the `devel` documents are, since every score must."""
+
+    name: str
+    train: list[Document]
+    devel: list[Document]
+
+
+def read_split(corpus: Corpus, split: str) -> list[Document]:
+    folder = corpus.folder(split)
+    return read_folder(folder, given_types=corpus.given, pattern=corpus.pattern) if folder else []
+
+
+def make_splits(corpus: Corpus, folds: int | None) -> list[Split]:
+    """Train and devel; or train with a share held out; or the folds of a cross-validation over train."""
+    train = read_split(corpus, "train")
+    if missing := set(corpus.given or ()) - {
+        entity.type for document in train for entity in document.entities
+    }:
+        types = sorted({mention.type for document in train for mention in document.mentions.values()})
+        raise BioeventError(
+            f"corpus.given names {', '.join(sorted(missing))}, but the types are: {', '.join(types)}"
+        )
+    if not any(document.events for document in train):
+        raise BioeventError(f"{corpus.folder('train')}: no events to learn from; annotate some as E lines")
+
+    if folds:
+        return [
+            _hold_out(f"train, fold {i + 1} of {folds}", train, i / folds, (i + 1) / folds)
+            for i in range(folds)
+        ]
+    if devel := read_split(corpus, "devel"):
+        texts = {document.text for document in train}
+        if shared := sum(document.text in texts for document in devel):
+            log.warning("%d devel documents are also in train, so the score will flatter the model.", shared)
+        return [Split("devel", train, devel)]
+    split = _hold_out("held-out part of train", train, 0, corpus.holdout)
+    log.info(
+        "There is no devel folder, so %d of the %d documents are held out to score on.",
+        len(split.devel),
+        len(train),
+    )
+    return [split]
+
+
+def read_extra(
+    extra: Sequence[Corpus], target: Corpus, split: Split, same_types: Sequence[Sequence[str]]
+) -> dict[str, list[Document]]:
+    """The training documents of other corpora, in the target's names for types that are the same.
+
+    Papers that the target is scored on are left out, and so are those that it already trains on.
+    """
+    if not extra:
+        return {}
+    own = [*split.train, *split.devel]
+    folders = filter(None, (target.folder(name) for name in ("devel", "test")))
+    taken = papers_of(
+        [*(document.id for document in own), *(p.stem for f in folders for p in f.rglob("*.txt"))]
+    )
+    texts = {document.text for document in own}
+    own_types = {mention.type for document in split.train for mention in document.mentions.values()}
+    names = {name: ours for group in same_types for ours in group if ours in own_types for name in group}
+    names = {name: ours for name, ours in names.items() if name not in own_types}
+
+    corpora = {}
+    for corpus in extra:
+        documents = read_split(corpus, "train")
+        kept = [d for d in documents if paper_of(d.id) not in taken and d.text not in texts]
+        log.info(
+            "Extra corpus %s: %d documents; %d left out as the target's",
+            corpus.name,
+            len(kept),
+            len(documents) - len(kept),
+        )
+        if kept:
+            corpora[corpus.name] = [_renamed(document, names) for document in kept]
+    return corpora
+
+
+def _hold_out(name: str, documents: Sequence[Document], low: float, high: float) -> Split:
+    """Whole papers, in an order that no seed changes, so that runs can be compared."""
+    units = [paper_of(document.id) or document.id for document in documents]
+    order = sorted(set(units), key=lambda unit: hashlib.sha256(unit.encode()).digest())
+    held = set(order[round(low * len(order)) : max(round(high * len(order)), 1)])
+    if not held or len(held) == len(order):
+        raise BioeventError(
+            f"{len(order)} papers are too few to hold some out; add documents, or use fewer folds"
+        )
+    train = [document for document, unit in zip(documents, units, strict=True) if unit not in held]
+    return Split(
+        name, train, [document for document, unit in zip(documents, units, strict=True) if unit in held]
+    )
+
+
+def _renamed(document: Document, names: dict[str, str]) -> Document:
+    annotations = tuple(
+        replace(a, type=names[a.type]) if isinstance(a, Mention | Event) and a.type in names else a
+        for a in document.annotations
+    )
+    return replace(document, annotations=annotations)

@@ -1,0 +1,1 @@
+"""Word2vec: training vectors, and the table that a model keeps."""

@@ -1,0 +1,102 @@
+"""Skip-gram vectors, trained with gensim."""
+
+import gzip
+import hashlib
+import json
+import logging
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from tqdm import tqdm
+
+from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.settings import Word2VecSettings
+from bioevent.storage import cache_folder, replacing
+from bioevent.syntax.tokens import split_words
+from bioevent.vectors.table import WordVectors, is_binary
+
+log = logging.getLogger(__name__)
+
+# gensim silently ignores the rest of a longer sentence.
+MAX_SENTENCE_WORDS = 10_000
+MAX_LINE_CHARACTERS = 1_000_000
+
+
+class TextFiles:
+    """The lines of a file, or of a folder's `.txt` and `.txt.gz` files, as words. Read afresh on each pass."""
+
+    def __init__(self, path: Path) -> None:
+        self.files = sorted([*path.rglob("*.txt"), *path.rglob("*.txt.gz")]) if path.is_dir() else [path]
+        if not self.files or not path.exists():
+            raise InputError(
+                Problem(path, None, "no text here", "give a text file, gzipped or not, or a folder")
+            )
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for path in self.files:
+            try:
+                with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+                    while line := file.readline(MAX_LINE_CHARACTERS):
+                        words = iter(split_words(line))
+                        while piece := list(islice(words, MAX_SENTENCE_WORDS)):
+                            yield piece
+            except UnicodeDecodeError as error:
+                raise InputError(Problem(path, None, "not UTF-8 text", "save it as UTF-8")) from error
+            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+                raise InputError(Problem(path, None, "not a whole gzip file", "fetch it again")) from error
+
+
+def train_word2vec(sentences: Iterable[list[str]], settings: Word2VecSettings, seed: int) -> Any:
+    """Returns gensim's `KeyedVectors`. `sentences` is read once for the vocabulary and once an epoch."""
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(
+        sg=1,
+        vector_size=settings.size,
+        window=settings.window,
+        min_count=settings.min_count,
+        workers=settings.workers,
+        seed=seed,
+    )
+    model.build_vocab(tqdm(sentences, desc="Counting words", unit=" lines", delay=2))
+    if not len(model.wv):
+        raise BioeventError(
+            f"no word occurs {settings.min_count} times; give more text, or lower word2vec.min_count"
+        )
+    with tqdm(total=model.corpus_count * settings.epochs, desc="word2vec", unit=" lines", delay=2) as bar:
+        model.train(_Counted(sentences, bar), total_words=model.corpus_total_words, epochs=settings.epochs)
+    return model.wv
+
+
+def save_word2vec(vectors: Any, path: Path) -> None:
+    with replacing(path) as partial:
+        vectors.save_word2vec_format(str(partial), binary=is_binary(path))
+
+
+def vectors_from_texts(texts: Sequence[str], settings: Word2VecSettings) -> WordVectors:
+    """Vectors for a run that was given none. They are cached, and the same for every seed."""
+    sentences = [words for text in texts for line in text.split("\n") if (words := split_words(line))]
+    key = hashlib.sha256(json.dumps([asdict(settings), sentences]).encode()).hexdigest()[:32]
+    path = cache_folder("vectors") / f"{key}.bin"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            log.info("Training word vectors on the training text (vectors=FILE gives better ones)")
+            save_word2vec(train_word2vec(sentences, settings, seed=0), path)
+    return WordVectors.read(path)
+
+
+class _Counted:
+    """Moves a progress bar on every pass; gensim refuses a generator, which would serve only one."""
+
+    def __init__(self, sentences: Iterable[list[str]], bar: tqdm) -> None:
+        self.sentences, self.bar = sentences, bar
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for sentence in self.sentences:
+            self.bar.update()
+            yield sentence

@@ -1,0 +1,22 @@
+defaults:
+  - check_schema
+  - command
+  - corpus: custom
+  - _self_
+
+input: null
+
+hydra:
+  help:
+    template: |
+      List every problem in a corpus, count its annotations, and show the best score that a model could get.
+
+        python -m bioevent.check input=DIR
+        python -m bioevent.check corpus=ge11
+
+      input=PATH           a folder of standoff or brat files, one that holds train/, devel/ and test/,
+                           or a .jsonl file
+      corpus=NAME          a named corpus instead
+      corpus.given=[A,B]   the entity types that are given, if not all are
+
+      The exit status is 1 if there are errors.

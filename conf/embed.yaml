@@ -1,0 +1,24 @@
+defaults:
+  - embed_schema
+  - command
+  - word2vec: large_text
+  - _self_
+
+input: ???
+output: ???
+seed: 1
+
+hydra:
+  help:
+    template: |
+      Train skip-gram word2vec vectors, for vectors= in bioevent.train.
+
+        python -m bioevent.embed input=pubmed.txt.gz output=vectors.bin
+
+      input=PATH             UTF-8 text, gzipped or not, a paragraph a line; or a folder of .txt and .txt.gz files
+      output=FILE            a new word2vec file: binary if it ends in .bin or .bin.gz, otherwise text
+      word2vec.size=100      dimensions
+      word2vec.window=3      words of context on either side
+      word2vec.min_count=5   rarer words get no vector
+      word2vec.epochs=5      passes over the text
+      word2vec.workers=4     threads; with 1, the same seed=N gives the same vectors

@@ -1,0 +1,37 @@
+defaults:
+  - evaluate_schema
+  - command
+  - corpus: custom
+  - parser: default
+  - _self_
+
+checkpoint: null
+predictions: null
+baseline: null
+event_type: null
+gold: null
+rules: ${corpus.rules}
+task: ${corpus.task}
+match: approximate
+report: null
+device: auto
+
+hydra:
+  help:
+    template: |
+      Score a checkpoint, or any system's files, as the official scorers do.
+
+        python -m bioevent.evaluate checkpoint=runs/all/model.ckpt corpus=ge11
+        python -m bioevent.evaluate gold=DIR predictions=DIR rules=genia task=1
+
+      checkpoint=PATH    a model, a run's folder, a folder of per-type models, or a list [A,B]
+      predictions=PATH   instead: a folder of .a2 or .ann files, or a .jsonl file
+      corpus=NAME        score on its devel split, by its own rules
+      gold=DIR           score on these documents
+      rules=NAME         genia, or general (the CG/PC algorithm with any vocabulary)
+      task=N             1: core arguments; 2: sites and locations too; 3: negation and speculation
+      match=NAME         approximate (the default) or strict
+      event_type=NAME    score that type alone
+      baseline=PATH      another system's predictions, to compare with by a paired bootstrap
+      report=FILE        write the counts to this new JSON file
+      device=NAME        auto (the default), cpu or gpu

@@ -1,0 +1,11 @@
+# @package _global_
+# The recipe of Yu et al. (2020) and nothing more: each model sees its own type's labels only, every word
+# is a candidate argument, and the Tree-LSTM runs over each pair's shortest path.
+event_type: each
+model:
+  architecture: paper
+  lstm_layers: 1
+  word_dropout: 0.0
+  name_dropout: 0.0
+  trigger_threshold: 0.5
+  argument_threshold: 0.5

@@ -1,0 +1,54 @@
+defaults:
+  - train_schema
+  - command
+  - corpus: ge11
+  - parser: default
+  - word2vec: small_text
+  - model: default
+  - training: default
+  - trainer: default
+  - _self_
+  - experiment: null
+
+event_type: all  # one type's name; all: one model for every type; each: a model per type, merged
+vectors: null    # a word2vec file; without one, vectors are trained on the training text
+seed: 1
+output: null     # a new folder; by default one under runs/
+resume: null     # the output folder of a run that was stopped
+init: null       # a checkpoint to fine-tune; its labels may differ
+folds: null      # cross-validate over train in this many folds
+ensemble: 1      # train this many models, with consecutive seeds, and average them
+extra: []        # more corpora to learn from, by name or as folders
+
+# Types that corpora name differently. They count as one for extra= and init=.
+same_types:
+  - [Protein, Gene_or_gene_product]
+  - [Chemical, Simple_chemical]
+  - [Protein_catabolism, Catabolism, Degradation]
+
+hydra:
+  help:
+    template: |
+      Train an event extractor, and score it on documents that it has not seen.
+
+        python -m bioevent.train corpus=sample
+        python -m bioevent.train event_type=Phosphorylation
+        python -m bioevent.train corpus=custom corpus.train=DIR corpus.devel=DIR
+
+      event_type=NAME   one type's model; all (the default): one model for every type;
+                        each: a model per type, and the score of their merged output
+      corpus=NAME       ge11 (the default), ge09, ge13, cg13, pc13, epi11, id11, sample or custom
+      vectors=FILE      word2vec vectors; without them, some are trained on the training text
+      output=DIR        a new folder for model.ckpt, report.json, config.yaml and the logs
+      seed=N            the same seed gives the same model
+      resume=DIR        go on with a run that was stopped
+      init=CHECKPOINT   fine-tune that model, whose labels may differ
+      folds=N           cross-validate over the training documents
+      extra=[A,B]       also learn from these corpora
+      ensemble=N        train N models and average them
+      experiment=NAME   paper: the published recipe; best: the most accurate
+      trainer=NAME      cpu, gpu (mixed precision) or ddp (several GPUs); the default finds a GPU
+      -m KEY=A,B        one run for each value
+
+      Any other setting is changed in the same way, as in training.epochs=20.
+      --cfg job lists them all.

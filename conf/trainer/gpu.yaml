@@ -1,0 +1,5 @@
+defaults:
+  - default
+
+accelerator: gpu
+precision: bf16-mixed

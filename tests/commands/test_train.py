@@ -1,0 +1,216 @@
+import csv
+import shutil
+
+import pytest
+import torch
+from running import TINY, report, run, train_tiny, weights
+
+from bioevent.corpora.corpus import SAMPLE
+from bioevent.errors import BioeventError
+from bioevent.extraction.checkpoint import load_models
+from bioevent.extraction.extractor import Extractor
+from bioevent.formats.folder import read_folder, write_document
+from bioevent.train import configure
+
+
+def logged(output, stage="all"):
+    with (output / "logs" / stage / "version_0" / "metrics.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_sample_learns_phosphorylation_and_nesting(sample_run):
+    types = report(sample_run)["types"]
+    assert types["Phosphorylation"]["f1"] >= 70
+    assert types["Positive_regulation"]["gold_matched"] > 0
+    assert {path.name for path in sample_run.iterdir()} == {
+        "config.yaml",
+        "logs",
+        "model.ckpt",
+        "report.json",
+        "train.log",
+    }
+
+
+def test_both_losses_fall_and_validation_ends_at_the_reported_score(sample_run):
+    first, *_, last = logged(sample_run)
+    for loss in ("train/l1", "train/l2"):
+        assert float(last[loss]) < float(first[loss]) / 2
+    assert float(last["train/loss"]) == pytest.approx(float(last["train/l1"]) + float(last["train/l2"]))
+    assert float(last["devel/event_f1"]) == pytest.approx(report(sample_run)["events"]["f1"])
+    assert float(last["devel/trigger_f1"]) > 50
+    assert float(last["devel/argument_f1"]) > 40
+
+
+def test_a_second_run_never_overwrites_the_first(tiny_run):
+    before = (tiny_run / "model.ckpt").read_bytes()
+    with pytest.raises(BioeventError, match="already exists"):
+        train_tiny(tiny_run)
+    assert (tiny_run / "model.ckpt").read_bytes() == before
+
+
+def test_the_seed_decides_the_model_and_devel_has_no_say(tiny_run, tmp_path):
+    train_tiny(tmp_path / "same", f"corpus.devel={SAMPLE / 'train'}", "training.validations=1")
+    torch.testing.assert_close(weights(tmp_path / "same"), weights(tiny_run), rtol=0, atol=0)
+    train_tiny(tmp_path / "other", "seed=2")
+    name = "triggers.labels.weight"
+    assert not torch.equal(weights(tmp_path / "other")[0][name], weights(tiny_run)[0][name])
+
+
+def test_multirun_trains_a_model_for_each_value(tmp_path):
+    run("train", "-m", *TINY, "event_type=Phosphorylation,Binding", "output=sweep", cwd=tmp_path)
+    for job, name in enumerate(["Phosphorylation", "Binding"]):
+        result = report(tmp_path / "sweep" / f"{job}-{name}")
+        assert list(result["types"]) == [name]
+        assert result["events"] == result["types"][name]
+    assert Extractor.load(tmp_path / "sweep").event_types == ["Binding", "Phosphorylation"]
+
+
+@pytest.mark.parametrize("recipe", [(), ("experiment=paper",)], ids=["default", "paper"])
+def test_per_type_models_merge_into_nested_events(tmp_path, recipe):
+    train_tiny(tmp_path / "each", "event_type=each", "training.epochs=25", *recipe)
+    folders = sorted(path.parent for path in (tmp_path / "each").glob("*/model.ckpt"))
+    assert len(folders) == 9
+    documents = read_folder(SAMPLE / "train")
+    answers = list(Extractor.load(folders).extract(documents))
+    assert answers == list(Extractor.load(tmp_path / "each").extract(documents))
+    nested = {
+        (event.type, answer.events[argument.filler].type)
+        for answer in answers
+        for event in answer.events.values()
+        for argument in event.arguments
+        if argument.filler in answer.events
+    }
+    assert ("Positive_regulation", "Phosphorylation") in nested
+
+    for answer in Extractor.load(tmp_path / "each" / "Positive_regulation").extract(documents):
+        write_document(tmp_path / "alone", answer, "standoff")
+    assert any(document.events for document in read_folder(tmp_path / "alone"))
+
+    (binding,) = load_models(tmp_path / "each" / "Binding")
+    assert (binding.known_types == ["Binding"]) == bool(recipe)
+
+
+def test_an_ensemble_averages_the_models_of_consecutive_seeds(tiny_run, tmp_path):
+    train_tiny(tmp_path / "pair", "ensemble=2")
+    train_tiny(tmp_path / "second", "seed=2")
+    run("combine", f"checkpoint=[{tiny_run},{tmp_path / 'second'}]", f"output={tmp_path / 'both.ckpt'}")
+    torch.testing.assert_close(weights(tmp_path / "both.ckpt"), weights(tmp_path / "pair"), rtol=0, atol=0)
+
+    def confidences(checkpoint):
+        extractor = Extractor.load(checkpoint)
+        sentences = extractor.parser.split(read_folder(SAMPLE / "devel")[0])
+        graphs = extractor.ensembles[0].find_triggers(sentences)
+        return {
+            (i, node): found.confidence
+            for i, graph in enumerate(graphs)
+            for node, found in graph.nodes.items()
+        }
+
+    first, second, both = map(confidences, (tiny_run, tmp_path / "second", tmp_path / "both.ckpt"))
+    assert first.keys() & second.keys()
+    for key in first.keys() & second.keys():
+        assert both[key] == pytest.approx((first[key] + second[key]) / 2)
+
+
+@pytest.fixture
+def own_corpus(tmp_path):
+    """The sample as a brat project, with type and role names that the code has never seen."""
+    folder = tmp_path / "my corpus (v1.2) é"
+    folder.mkdir()
+    for path in (SAMPLE / "train").glob("*.txt"):
+        lines = path.with_suffix(".a1").read_text() + path.with_suffix(".a2").read_text()
+        for old, new in {"\tProtein ": "\tGene ", "\tBinding": "\tDocking", " Theme": " Patient"}.items():
+            lines = lines.replace(old, new)
+        (folder / path.name).with_suffix(".ann").write_text(lines)
+        shutil.copy(path, folder)
+        shutil.copy(path.with_suffix(".conllu"), folder)
+    return folder
+
+
+def test_a_brat_project_trains_holds_out_and_predicts_for_brat(own_corpus, tmp_path):
+    before = {path: path.read_bytes() for path in own_corpus.iterdir()}
+    custom = ("corpus=custom", f"corpus.train={own_corpus}", "corpus.given=[Gene]", "training.epochs=20")
+    result = run("train", *TINY, *custom, "output=run", cwd=tmp_path)
+    assert "held out" in result.stderr
+    assert report(tmp_path / "run")["split"] == "held-out part of train"
+    assert report(tmp_path / "run")["events"]["gold_matched"] > 0
+
+    run("predict", "checkpoint=run", f"input={own_corpus}", "output=found", cwd=tmp_path)
+    assert "Phosphorylation\tPatient?:Gene" in (tmp_path / "found" / "annotation.conf").read_text()
+    assert any(document.events for document in read_folder(tmp_path / "found"))
+    run(
+        "evaluate",
+        f"gold={own_corpus}",
+        "predictions=found",
+        "corpus.given=[Gene]",
+        "report=a.json",
+        cwd=tmp_path,
+    )
+    run("evaluate", f"gold={own_corpus}", "checkpoint=run", "report=b.json", cwd=tmp_path)
+    assert report(tmp_path / "a.json")["events"] == report(tmp_path / "b.json")["events"]
+    assert before == {path: path.read_bytes() for path in own_corpus.iterdir()}
+
+
+def test_fine_tuning_starts_from_the_labels_that_both_corpora_have(sample_run, own_corpus, tmp_path):
+    custom = (
+        "corpus=custom",
+        f"corpus.train={own_corpus}",
+        "training.epochs=2",
+        "training.learning_rate=0.003",
+    )
+    scratch = train_tiny(tmp_path / "scratch", *custom)
+    tuned = train_tiny(tmp_path / "tuned", *custom, f"init={sample_run}", "same_types=[[Protein,Gene]]")
+    assert tuned.types["Phosphorylation"].f1 > scratch.types["Phosphorylation"].f1 + 30
+    assert "Docking" in load_models(tmp_path / "tuned")[0].known_types
+
+
+def test_cross_validation_scores_each_document_once(tmp_path):
+    pooled = train_tiny(tmp_path, "folds=3", "training.epochs=1")
+    held_out = [name for path in tmp_path.glob("fold-*/held-out.list") for name in path.read_text().split()]
+    assert sorted(held_out) == [document.id for document in read_folder(SAMPLE / "train")]
+    assert pooled.events.gold == sum(report(fold)["events"]["gold"] for fold in tmp_path.glob("fold-*"))
+
+
+def test_an_extra_corpus_trains_the_model_but_adds_no_types_to_its_answers(own_corpus, tmp_path):
+    target = ("corpus=custom", f"corpus.train={SAMPLE / 'devel'}", f"corpus.devel={SAMPLE / 'devel'}")
+    train_tiny(tmp_path / "run", *target, f"extra=['{own_corpus}']", "same_types=[[Protein,Gene]]")
+    (model,) = load_models(tmp_path / "run")
+    assert "Docking" in model.network.vocabulary.triggers
+    assert "Gene" not in model.network.vocabulary.node_types
+    answers = Extractor.load(tmp_path / "run").extract(read_folder(SAMPLE / "train"))
+    assert {
+        event.type for answer in answers for event in answer.events.values()
+    } <= model.schema.event_types.keys()
+
+
+def test_tensorboard_is_one_override(tmp_path):
+    train_tiny(tmp_path, "trainer.logger=tensorboard", "training.epochs=1")
+    assert list(tmp_path.glob("logs/all/version_0/events.out.tfevents.*"))
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("event_type=Phosphorilation", "no event type 'Phosphorilation'.*Binding, Gene_expression"),
+        ("model.lstm_sise=3", "no setting 'model.lstm_sise'.*model.lstm_size"),
+        ("+model.typo=3", "no setting 'model.typo'"),
+        ("epochs=3", "no setting 'epochs'.*event_type"),
+        ("corpus=ge12", "no corpus 'ge12'.*ge11"),
+        ("extra=[ge12]", "no corpus 'ge12'"),
+        ("seed=many", "many"),
+        ("model.dropout=2", "model.dropout is 2.0; it must be from 0 to 0.95"),
+        ("corpus.given=[Protien]", "names Protien, but the types are"),
+        ("corpus.train=nowhere", "nowhere"),
+        ("vectors=nowhere.bin", "nowhere.bin: no such file"),
+        ("resume=nowhere", "holds no config.yaml"),
+        ("training.learning_rate=1e30", "diverged"),
+    ],
+)
+def test_a_mistake_is_named_and_leaves_no_model(tmp_path, override, message):
+    with pytest.raises(BioeventError, match=message):
+        train_tiny(tmp_path / "run", override)
+    assert not (tmp_path / "run" / "model.ckpt").exists()
+
+
+def test_runs_that_start_together_get_different_folders():
+    assert configure("corpus=sample").output != configure("corpus=sample").output

@@ -1,0 +1,42 @@
+"""Documents from inline markup: `[T1 Protein TRAF2]` is a mention, given if its type is in `given`."""
+
+import re
+
+from bioevent.annotation.document import Argument, Attribute, Document, Event, Mention, Span
+
+MARK = re.compile(r"\[(T\d+) (\S+) ([^]]+)]")
+
+
+def document(marked, *lines, given=("Protein",), id="doc"):
+    """`lines` are events and attributes as in standoff: "E1 Binding:T2 Theme:T1", "M1 Negation E1"."""
+    text, position, annotations = "", 0, []
+    for match in MARK.finditer(marked):
+        text += marked[position : match.start()]
+        span = Span(len(text), len(text) + len(match[3]))
+        annotations.append(Mention(match[1], match[2], (span,), given=match[2] in given))
+        text, position = text + match[3], match.end()
+    for line in lines:
+        name, head, *rest = line.split()
+        if name.startswith("E"):
+            annotations.append(
+                Event(name, *head.split(":"), tuple(Argument(*item.split(":")) for item in rest))
+            )
+        else:
+            annotations.append(Attribute(name, head, *rest))
+    return Document(id, text + marked[position:], tuple(annotations))
+
+
+def readable(doc):
+    """Each event as nested text, such as "Binding(binds, Theme=A, Theme2=B)", whatever the ids."""
+
+    def show(name):
+        if name in doc.mentions:
+            return doc.quote(doc.mentions[name])
+        event = doc.events[name]
+        flags = "".join(
+            sorted(f"+{a.type}{a.value or ''}" for a in doc.select(Attribute) if a.target == name)
+        )
+        parts = [show(event.trigger), *sorted(f"{a.label}={show(a.filler)}" for a in event.arguments)]
+        return f"{event.type}{flags}({', '.join(parts)})"
+
+    return sorted(map(show, doc.events))

@@ -1,0 +1,102 @@
+import copy
+
+import pytest
+import torch
+
+from bioevent.corpora.corpus import SAMPLE
+from bioevent.extraction.extractor import Extractor
+from bioevent.formats.folder import read_folder
+from bioevent.graph.graph import Graph
+from bioevent.model.batch import Batch
+from bioevent.model.dropout import Dropout
+from bioevent.syntax.parser import Parser
+from bioevent.training.data import LabelledCorpus, make_examples
+
+
+@pytest.fixture(scope="module")
+def extractor(sample_run):
+    return Extractor.load(sample_run, device="cpu")
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return LabelledCorpus.of(read_folder(SAMPLE / "train"), Parser())
+
+
+def losses(extractor, corpus, chosen=slice(None)):
+    model = extractor.ensembles[0].first
+    network = copy.deepcopy(model.network).train()
+    batch = Batch.of(make_examples({"sample": corpus}, model)[chosen])
+    return network, network.loss(batch, network.type_weights([], others=1.0))
+
+
+def moved_by(loss, network):
+    names, parameters = zip(*network.named_parameters(), strict=True)
+    gradients = torch.autograd.grad(loss, parameters, retain_graph=True, materialize_grads=True)
+    return {name for name, gradient in zip(names, gradients, strict=True) if gradient.any()}
+
+
+def test_both_losses_reach_the_bilstm_and_together_every_parameter(extractor, corpus):
+    network, (l1, l2) = losses(extractor, corpus)
+    everything = {name for name, _ in network.named_parameters()}
+    assert moved_by(l1, network) == {name for name in everything if not name.startswith("arguments.")}
+    assert moved_by(l2, network) == {name for name in everything if not name.startswith("triggers.")}
+    assert any(name.startswith("lstm.") for name in moved_by(l2, network))
+
+
+def test_a_sentence_without_candidates_still_gives_every_parameter_a_gradient(extractor, corpus):
+    """DDP waits for all of them."""
+    index = next(i for i, (_, graph) in enumerate(corpus.sentences) if not graph.nodes)
+    network, both = losses(extractor, corpus, slice(index, index + 1))
+    sum(both).backward()
+    assert all(parameter.grad.isfinite().all() for parameter in network.parameters())
+
+
+def test_a_sentence_is_predicted_the_same_alone_and_in_a_batch(extractor):
+    (ensemble,) = extractor.ensembles
+    sentences = [s for document in read_folder(SAMPLE / "devel") for s in extractor.parser.split(document)]
+
+    def predict(some):
+        graphs = ensemble.find_triggers(some)
+        ensemble.find_arguments(some, graphs)
+        return graphs
+
+    together = predict(sentences)
+    assert any(graph.mates for graph in together)
+    for sentence, batched in zip(sentences, together, strict=True):
+        (alone,) = predict([sentence])
+        assert alone.edges == pytest.approx(batched.edges, abs=1e-5)
+        assert alone.mates == batched.mates
+        assert [(n, f.span, f.attributes) for n, f in alone.nodes.items()] == [
+            (n, f.span, f.attributes) for n, f in batched.nodes.items()
+        ]
+
+
+def test_the_bilstm_equals_torchs_own_on_each_sentence_alone(extractor, corpus):
+    model = extractor.ensembles[0].first
+    examples = [model.featurizer.example(sentence, Graph()) for sentence, _ in corpus.sentences[:5]]
+    tokens = Batch.of(examples).tokens
+    inputs = model.network.embeddings(tokens)
+    fast = model.network.lstm(inputs, tokens)
+
+    plain = []
+    for states in inputs.split([len(example) for example in examples]):
+        for layer, (ahead, back) in enumerate(
+            zip(model.network.lstm.forwards, model.network.lstm.backwards, strict=True)
+        ):
+            lstm = torch.nn.LSTM(ahead.input_size, ahead.hidden_size, bidirectional=True)
+            lstm.load_state_dict(
+                ahead.state_dict() | {f"{k}_reverse": v for k, v in back.state_dict().items()}
+            )
+            states = lstm(states)[0] + (states if layer else 0)
+        plain.append(states)
+    torch.testing.assert_close(fast, torch.cat(plain), atol=1e-5, rtol=1e-4)
+
+
+def test_dropout_zeroes_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropout = Dropout(0.3)
+    dropped = dropout(torch.ones(100_001, 8))
+    assert (dropped == 0).float().mean(dim=0).tolist() == pytest.approx([0.3] * 8, abs=0.01)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.01)
+    assert dropout.eval()(torch.ones(3)).tolist() == [1, 1, 1]

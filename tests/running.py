@@ -1,0 +1,58 @@
+"""Helpers for tests that run the commands."""
+
+import json
+import os
+import subprocess
+import sys
+
+# Learns little, but takes every step that a real run takes.
+TINY = (
+    "corpus=sample",
+    "model.lstm_size=24",
+    "model.lstm_layers=1",
+    "model.tree_size=16",
+    "model.pair_size=24",
+    "word2vec.size=16",
+    "training.learning_rate=0.02",
+    "training.batch_tokens=300",
+    "training.epochs=6",
+    "trainer=cpu",
+)
+
+
+def command(name, *overrides):
+    return [sys.executable, "-m", f"bioevent.{name}", *map(str, overrides)]
+
+
+def run(name, *overrides, status=0, cwd=None, env=None, **options):
+    environment = os.environ | {key: str(value) for key, value in (env or {}).items()}
+    result = subprocess.run(
+        command(name, *overrides),
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env=environment,
+        timeout=600,
+        **options,
+    )
+    assert "Traceback" not in result.stderr, result.stderr
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def train_tiny(output, *overrides):
+    """In this process, which saves importing torch again."""
+    from bioevent.train import configure
+    from bioevent.training.run import train
+
+    return train(configure(*TINY, f"output={output}", *overrides))
+
+
+def report(path):
+    return json.loads((path / "report.json" if path.is_dir() else path).read_text())
+
+
+def weights(checkpoint):
+    from bioevent.extraction.checkpoint import load_models
+
+    return [model.network.state_dict() for model in load_models(checkpoint)]

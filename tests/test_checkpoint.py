@@ -1,0 +1,56 @@
+import os
+
+import pytest
+import torch
+
+from bioevent.errors import InputError
+from bioevent.extraction.checkpoint import load_models
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = str(path)
+
+    def __reduce__(self):
+        return os.mkdir, (self.path,)
+
+
+def flipped(data):
+    middle = len(data) // 2
+    return data[:middle] + bytes(byte ^ 1 for byte in data[middle : middle + 200]) + data[middle + 200 :]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: b"", lambda data: b"hello", flipped]
+)
+def test_a_damaged_file_is_refused(tiny_run, tmp_path, damage):
+    (tmp_path / "model.ckpt").write_bytes(damage((tiny_run / "model.ckpt").read_bytes()))
+    with pytest.raises(InputError, match=r"model\.ckpt: damaged"):
+        load_models(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        ({"state_dict": {"weight": torch.ones(1)}}, "not a bioevent model"),
+        (torch.ones(2), "not a bioevent model"),
+        ({"format": "bioevent", "format_version": 99}, "format version 99.*upgrade"),
+        ({"format": "bioevent", "format_version": 1}, "incomplete"),
+    ],
+)
+def test_a_foreign_file_is_refused(tmp_path, contents, message):
+    torch.save(contents, tmp_path / "other.ckpt")
+    with pytest.raises(InputError, match=message):
+        load_models(tmp_path / "other.ckpt")
+
+
+def test_loading_runs_no_code(tmp_path):
+    torch.save({"format": "bioevent", "models": Trap(tmp_path / "ran")}, tmp_path / "model.ckpt")
+    with pytest.raises(InputError):
+        load_models(tmp_path / "model.ckpt")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_folder_without_a_model_is_named(tmp_path):
+    with pytest.raises(InputError, match="holds no checkpoint"):
+        load_models(tmp_path)

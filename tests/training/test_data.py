@@ -1,0 +1,50 @@
+from dataclasses import replace
+
+from hypothesis import given
+from hypothesis import strategies as st
+from markup import document
+
+from bioevent.commands.config import named_corpus
+from bioevent.formats.folder import write_document
+from bioevent.training.data import LengthBatches
+from bioevent.training.splits import make_splits, read_extra
+
+
+@given(st.lists(st.integers(1, 30), min_size=1, max_size=60), st.integers(1, 4), st.integers(0, 3))
+def test_processes_take_equally_many_steps_and_cover_every_sentence(lengths, processes, epoch):
+    shares = [LengthBatches(lengths, 40, 1, rank, processes) for rank in range(processes)]
+    for share in shares:
+        share.set_epoch(epoch)
+    assert {len(list(share)) for share in shares} == {len(shares[0])}
+    batches = [batch for share in shares for batch in share]
+    assert {index for batch in batches for index in batch} == set(range(len(lengths)))
+    assert len(batches) - len(set(map(tuple, batches))) < processes
+    assert all(len(batch) * max(lengths[i] for i in batch) <= 40 for batch in batches)
+
+
+def corpus(folder, *names):
+    for name in names:
+        marked = f"[T1 Protein A] is [T2 Making made] in {folder.name} {name}."
+        write_document(folder, document(marked, "E1 Making:T2 Theme:T1", id=name), "standoff")
+    return named_corpus(str(folder))
+
+
+def test_the_sections_of_a_paper_are_held_out_together(tmp_path):
+    names = [f"PMC-{paper}-0{section}" for paper in range(5) for section in range(3)]
+    for split in make_splits(corpus(tmp_path, *names), folds=5):
+        assert len({d.id[:5] for d in split.devel}) == 1
+        assert (len(split.train), len(split.devel)) == (12, 3)
+
+
+def test_extra_corpora_lose_the_papers_that_the_target_is_scored_on(tmp_path):
+    corpus(tmp_path / "devel", "PMC-2-01-Results", "PMID-3")
+    target = replace(corpus(tmp_path / "train", "PMID-1"), devel=str(tmp_path / "devel"))
+    other = corpus(tmp_path / "other", "PMC2-07-Methods", "PMID-3", "PMID-2", "notes")
+    (kept,) = read_extra([other], target, make_splits(target, None)[0], []).values()
+    assert [d.id for d in kept] == ["PMID-2", "notes"]
+
+
+def test_ge13_brings_ge11_only_the_papers_that_it_lacks(data):
+    ge11 = named_corpus("ge11")
+    (kept,) = read_extra([named_corpus("ge13")], ge11, make_splits(ge11, None)[0], []).values()
+    assert sum(len(d.events) for d in kept) == 1120
