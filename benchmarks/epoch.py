@@ -71,7 +71,8 @@ class Measured(JointModule):
         )
         print(
             f"{where}: {seconds:.1f} s an epoch, {self.sentences / seconds:.0f} sentences/s, "
-            f"{self.flops / seconds / 1e9:.1f} useful GFLOP/s, {self.flops / seconds / rate:.0%} of {rate / 1e9:.0f}"
+            f"{self.flops / seconds / 1e9:.1f} useful GFLOP/s, "
+            f"{self.flops / seconds / rate:.0%} of {rate / 1e9:.0f}"
         )
         sys.exit()
 

@@ -15,7 +15,8 @@ from bioevent.commands.config import named_corpus
 STANZA = """
 import pathlib, sys, stanza
 texts = [path.read_text() for path in sorted(pathlib.Path(sys.argv[1]).glob("*.txt"))]
-stanza.Pipeline("en", package="craft", processors="tokenize,pos,lemma,depparse", download_method=None).bulk_process(texts)
+steps = "tokenize,pos,lemma,depparse"
+stanza.Pipeline("en", package="craft", processors=steps, download_method=None).bulk_process(texts)
 """
 
 if __name__ == "__main__":
@@ -26,5 +27,6 @@ if __name__ == "__main__":
         )
     theirs, their_memory = measure("-c", STANZA, test)
     print(
-        f"predict {ours:.1f} s, {memory:.0f} MB; Stanza {theirs:.1f} s, {their_memory:.0f} MB; {theirs / ours:.2f}x"
+        f"predict {ours:.1f} s, {memory:.0f} MB; "
+        f"Stanza {theirs:.1f} s, {their_memory:.0f} MB; {theirs / ours:.2f}x"
     )

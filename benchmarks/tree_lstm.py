@@ -91,7 +91,8 @@ def main() -> None:
                 rates[name] = max(rates[name], tokens / (time.perf_counter() - start))
         for name, rate in rates.items():
             print(
-                f"{threads} threads  {name:18} {rate:7.0f} tokens/s   bioevent is {rates['bioevent'] / rate:.2f}x"
+                f"{threads} threads  {name:18} {rate:7.0f} tokens/s   "
+                f"bioevent is {rates['bioevent'] / rate:.2f}x"
             )
 
 

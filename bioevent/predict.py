@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from omegaconf import DictConfig
-from tqdm import tqdm
 
 from bioevent.annotation.document import Document
 from bioevent.commands.config import to_settings
@@ -16,6 +15,7 @@ from bioevent.errors import BioeventError
 from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.folder import Format, folder_format, iter_folder, write_document
 from bioevent.formats.jsonl import iter_jsonl, to_record
+from bioevent.progress import progress_bar
 from bioevent.settings import PredictSettings
 from bioevent.storage import require_unused, write_atomically
 
@@ -46,9 +46,7 @@ def main(config: DictConfig) -> None:
             f"{source}: its entities are of the types {', '.join(sorted(entity_types))}, but the model knows "
             f"only {', '.join(known)}; rename them, or train a model on these types"
         )
-    documents = tqdm(
-        extractor.extract(_read(source)), total=total, desc="Predicting", unit=" documents", delay=2
-    )
+    documents = progress_bar("Predicting", "documents", extractor.extract(_read(source)), total=total)
     if _is_jsonl(output):
         _write_jsonl(documents, output)
     else:

@@ -1,4 +1,4 @@
-"""Models on disk: one self-contained file of tensors, strings and numbers, loaded without running any code."""
+"""Models on disk: one self-contained file of tensors, strings and numbers, whose loading runs no code."""
 
 import io
 import zipfile

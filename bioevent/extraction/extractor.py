@@ -7,7 +7,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
-from tqdm import tqdm
 
 from bioevent.annotation.document import Document
 from bioevent.annotation.schema import Schema
@@ -19,6 +18,7 @@ from bioevent.formats.given import narrow_given
 from bioevent.graph.decoding import decode
 from bioevent.graph.graph import Graph
 from bioevent.graph.merging import merge
+from bioevent.progress import progress_bar
 from bioevent.settings import ParserSettings
 from bioevent.syntax.parser import Parser
 from bioevent.syntax.sentence import Sentence
@@ -70,7 +70,7 @@ class Extractor:
 
     def answer(self, gold: Sequence[Document]) -> dict[str, Document]:
         """Answers by document id, as `Scorer.score` takes them."""
-        documents = tqdm(self.extract(gold), total=len(gold), desc="Predicting", unit=" documents", delay=2)
+        documents = progress_bar("Predicting", "documents", self.extract(gold), total=len(gold))
         return {answer.id: answer for answer in documents}
 
     @property
@@ -101,7 +101,7 @@ class Extractor:
             )
 
     def _input(self, document: Document) -> Document:
-        """A brat file does not say what is given, so a mention of a type that the model finds is an answer."""
+        """A brat file does not say what is given: a mention of a type that the model finds is an answer."""
         given = {entity.type for entity in document.entities} - self._found_types
         return replace(document, annotations=narrow_given(document.annotations, given)).without_answers()
 

@@ -45,7 +45,7 @@ class Trees:
 
     @classmethod
     def of(cls, rows: np.ndarray, first_tokens: np.ndarray) -> "Trees":
-        """`rows` are those of `Example.tree`, and `first_tokens` [tokens] where each one's sentence starts."""
+        """`rows` are `Example.tree`'s, and `first_tokens` [tokens] where each one's sentence starts."""
         heads, labels, depths, heights = rows.T.copy()
         parents = np.where(heads < 0, -1, heads + first_tokens)
         ancestors = np.full((len(rows), depths.max() + 1), -1)

@@ -26,7 +26,7 @@ TYPICAL_SENTENCE_TOKENS = 30
 
 
 class Losses(NamedTuple):
-    """Per sentence of typical length. `l1` is the trigger detector's loss, and `l2` the argument detector's."""
+    """The trigger detector's loss and the argument detector's, per sentence of typical length."""
 
     l1: Tensor
     l2: Tensor

@@ -66,8 +66,8 @@ class Transformer(nn.Module):
             )
         except (OSError, ValueError, AttributeError) as error:
             raise BioeventError(
-                f"cannot load the transformer '{name}' ({str(error).splitlines()[0]}); give the hub name or the "
-                "folder of an encoder with a fast tokenizer"
+                f"cannot load the transformer '{name}' ({str(error).splitlines()[0]}); give the hub name "
+                "or the folder of an encoder with a fast tokenizer"
             ) from error
 
     def describe(self) -> dict[str, str]:

@@ -20,7 +20,7 @@ class TriggerDetector(nn.Module):
             self.labels.bias[0] = torch.tensor(20.0 * labels).log()
 
     def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits of the labels [tokens, labels], and of each token joining the next in one mention [tokens]."""
+        """Logits of the labels [tokens, labels], and of a mention going on to the next token [tokens]."""
         if self.averages:
             states = states.unflatten(1, (2, -1)).mean(dim=1)
         as_left, as_right = self.joins(states).unbind(1)

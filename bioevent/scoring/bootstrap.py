@@ -22,7 +22,8 @@ class Comparison:
     def __str__(self) -> str:
         return (
             f"Against the baseline's F1 of {self.baseline_f1:.2f}: {self.difference:+.2f} "
-            f"(95% interval {self.low:+.2f} to {self.high:+.2f}; p = {self.p_value:.3f}, two-sided paired bootstrap)"
+            f"(95% interval {self.low:+.2f} to {self.high:+.2f}; p = {self.p_value:.3f}, "
+            "two-sided paired bootstrap)"
         )
 
 

@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from filelock import FileLock
-from tqdm import tqdm
 
 from bioevent.errors import BioeventError
+from bioevent.progress import progress_bar
 from bioevent.storage import cache_folder
 
 Words = tuple[str, ...]
@@ -32,9 +32,8 @@ class ParseCache:
         results = self._read(sentences)
         # Sentences of like length waste no padding in Stanza's batches.
         missing = sorted((words for words in dict.fromkeys(sentences) if words not in results), key=len)
-        shown = progress and len(missing) > CHUNK_SENTENCES
-        with tqdm(
-            total=len(missing), desc=self.step.capitalize(), unit=" sentences", disable=not shown
+        with progress_bar(
+            self.step.capitalize(), "sentences", total=len(missing), disable=not progress
         ) as bar:
             for first in range(0, len(missing), CHUNK_SENTENCES):
                 chunk = missing[first : first + CHUNK_SENTENCES]

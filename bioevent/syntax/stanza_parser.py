@@ -43,7 +43,8 @@ class StanzaParser:
                 name for name, steps in resources.get("packages", {}).items() if "depparse" in steps
             )
             raise BioeventError(
-                f"Stanza has no English parser '{self.package}'; set parser.package to one of: {', '.join(packages)}"
+                f"Stanza has no English parser '{self.package}'; "
+                f"set parser.package to one of: {', '.join(packages)}"
             ) from None
         return f"stanza/{self.package}/{'-'.join(sums)}"
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import torch
 from pytorch_lightning import LightningDataModule
 from torch.utils.data import DataLoader, Dataset, Sampler
-from tqdm import tqdm
 
 from bioevent.annotation.document import Document
 from bioevent.annotation.schema import Schema
@@ -18,6 +17,7 @@ from bioevent.graph.graph import Graph
 from bioevent.model.batch import Batch, batches_by_length
 from bioevent.model.examples import Example
 from bioevent.model.transformer import Transformer
+from bioevent.progress import progress_bar
 from bioevent.syntax.parser import Parser
 from bioevent.syntax.sentence import Sentence
 
@@ -73,7 +73,7 @@ def add_frozen_states(examples: Sequence[Example], transformer: Transformer, dev
     transformer.to(device).eval()
     lengths = [len(example) for example in examples]
     batches = list(batches_by_length(range(len(examples)), lengths, FROZEN_BATCH_TOKENS))
-    for indices in tqdm(batches, desc="Transformer", unit=" batches", delay=2):
+    for indices in progress_bar("Transformer", "batches", batches):
         tokens = Batch.of([examples[i] for i in indices]).to(torch.device(device)).tokens
         states = (
             transformer(tokens.pieces, len(tokens.words)).half().cpu().split([lengths[i] for i in indices])
@@ -134,10 +134,14 @@ class EventData(LightningDataModule):
 
     def train_dataloader(self) -> DataLoader[Batch]:
         assert self.trainer
+        batches = self.batches(self.trainer.global_rank, self.trainer.world_size)
+        # On resuming, Lightning starts the loader before it tells the sampler the epoch.
+        batches.set_epoch(self.trainer.fit_loop.epoch_progress.current.processed)
         return DataLoader(
             _Batches(self.examples),
-            sampler=self.batches(self.trainer.global_rank, self.trainer.world_size),
+            sampler=batches,
             batch_size=None,
+            generator=torch.Generator(),  # Or it would draw from dropout's, in all but a run's first epoch.
             pin_memory=self.trainer.strategy.root_device.type == "cuda",
         )
 

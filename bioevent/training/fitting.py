@@ -22,6 +22,7 @@ from bioevent.errors import BioeventError
 from bioevent.extraction.checkpoint import load_tensors, save_tensors
 from bioevent.extraction.extractor import choose_device
 from bioevent.extraction.model import Model
+from bioevent.progress import progress_bar
 from bioevent.settings import TrainerSettings
 from bioevent.training.data import EventData
 from bioevent.training.module import JointModule
@@ -149,18 +150,15 @@ class _Progress(Callback):
 
     def on_train_start(self, trainer: Trainer, module: LightningModule) -> None:
         steps = trainer.estimated_stepping_batches
-        hidden = not trainer.is_global_zero
-        self.bar = tqdm(
-            desc=self.title,
-            initial=trainer.global_step,
-            total=steps,
-            mininterval=1,
-            leave=False,
-            disable=hidden,
+        self.bar = progress_bar(
+            self.title, "steps", initial=trainer.global_step, total=steps, disable=not trainer.is_global_zero
         )
 
     def on_train_batch_end(self, *arguments: Any) -> None:
         self.bar.update()
 
-    def teardown(self, *arguments: Any, **keywords: Any) -> None:
+    def on_train_end(self, *arguments: Any) -> None:
+        self.bar.close()
+
+    def on_exception(self, *arguments: Any) -> None:
         self.bar.close()

@@ -158,6 +158,6 @@ class JointModule(LightningModule):
 
     def _diverged(self) -> BioeventError:
         return BioeventError(
-            f"training diverged in epoch {self.current_epoch + 1}: the loss is not a number; start again with a "
-            "lower training.learning_rate, or with trainer.precision=32-true"
+            f"training diverged in epoch {self.current_epoch + 1}: the loss is not a number; "
+            "start again with a lower training.learning_rate, or with trainer.precision=32-true"
         )

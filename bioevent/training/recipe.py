@@ -41,7 +41,7 @@ SIZES = ("architecture", "tag_size", "lstm_size", "lstm_layers", "tree_size", "p
 
 
 class Recipe:
-    """Making one reads the vectors and parses the text, so every input is checked before a file is written."""
+    """Making one reads the vectors and parses the text, so all input is checked before a file is written."""
 
     def __init__(self, settings: TrainSettings, split: Split, scorer: Scorer) -> None:
         self.settings, self.split, self.scorer = settings, split, scorer

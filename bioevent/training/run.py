@@ -17,6 +17,7 @@ from bioevent.errors import BioeventError, Interrupted
 from bioevent.extraction.checkpoint import FILE_NAME, save_models
 from bioevent.extraction.extractor import Extractor
 from bioevent.extraction.model import Model
+from bioevent.formats.files import create_files
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainSettings
@@ -81,7 +82,8 @@ def _wanted_types(event_type: str, documents: Sequence[Document], scorer: Scorer
         return [[name] for name in known]
     if event_type not in known:
         raise BioeventError(
-            f"the training documents have no event type '{event_type}'; choose all, each or one of: {', '.join(known)}"
+            f"the training documents have no event type '{event_type}'; "
+            f"choose all, each or one of: {', '.join(known)}"
         )
     scorer.score([], {}, [event_type])  # Fails now, not after training, if these rules cannot score the type.
     return [[event_type]]
@@ -89,10 +91,8 @@ def _wanted_types(event_type: str, documents: Sequence[Document], scorer: Scorer
 
 def _claim(output: Path, settings: TrainSettings) -> None:
     """Of two runs that race for one folder, only one can create its config."""
-    output.mkdir(parents=True, exist_ok=True)
     config = {key: value for key, value in asdict(settings).items() if key != "extra_corpora"}
-    with (output / CONFIG_FILE).open("x", encoding="utf-8") as file:
-        file.write(yaml.safe_dump(config, sort_keys=False))
+    create_files({output / CONFIG_FILE: yaml.safe_dump(config, sort_keys=False)})
 
 
 def _save(models: Sequence[Model], folder: Path) -> Path:

@@ -51,7 +51,7 @@ class WordVectors:
 
     @classmethod
     def of(cls, words: Sequence[str], matrix: np.ndarray) -> "WordVectors":
-        """Keeps the words that can be tokens. Of spellings that differ in case, the first is the commonest."""
+        """Keeps the words that can be tokens, and of spellings that differ in case the first (commonest)."""
         rows: dict[str, int] = {}
         for row, word in enumerate(words):
             if word and len(pieces := split_words(word)) == 1:

@@ -15,6 +15,7 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.progress import progress_bar
 from bioevent.settings import Word2VecSettings
 from bioevent.storage import cache_folder, replacing
 from bioevent.syntax.tokens import split_words
@@ -28,7 +29,7 @@ MAX_LINE_CHARACTERS = 1_000_000
 
 
 class TextFiles:
-    """The lines of a file, or of a folder's `.txt` and `.txt.gz` files, as words. Read afresh on each pass."""
+    """The lines of a file, or of a folder's `.txt` and `.txt.gz` files, as words, read on each pass."""
 
     def __init__(self, path: Path) -> None:
         self.files = sorted([*path.rglob("*.txt"), *path.rglob("*.txt.gz")]) if path.is_dir() else [path]
@@ -63,12 +64,12 @@ def train_word2vec(sentences: Iterable[list[str]], settings: Word2VecSettings, s
         workers=settings.workers,
         seed=seed,
     )
-    model.build_vocab(tqdm(sentences, desc="Counting words", unit=" lines", delay=2))
+    model.build_vocab(progress_bar("Counting words", "lines", sentences))
     if not len(model.wv):
         raise BioeventError(
             f"no word occurs {settings.min_count} times; give more text, or lower word2vec.min_count"
         )
-    with tqdm(total=model.corpus_count * settings.epochs, desc="word2vec", unit=" lines", delay=2) as bar:
+    with progress_bar("word2vec", "lines", total=model.corpus_count * settings.epochs) as bar:
         model.train(_Counted(sentences, bar), total_words=model.corpus_total_words, epochs=settings.epochs)
     return model.wv
 

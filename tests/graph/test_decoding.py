@@ -19,7 +19,8 @@ from bioevent.syntax.tokens import split_tokens
 SCHEMA = Schema.learn(
     [
         document(
-            "[T1 Protein A] [T2 Protein B] [T3 Expression made] [T4 Up raises] [T5 Binding binds] [T6 Decay lost]",
+            "[T1 Protein A] [T2 Protein B] [T3 Expression made] [T4 Up raises] "
+            "[T5 Binding binds] [T6 Decay lost]",
             "E1 Expression:T3 Theme:T1",
             "E2 Up:T4 Theme:E1 Cause:T2",
             "E3 Up:T4 Theme:T1 Cause:E1",

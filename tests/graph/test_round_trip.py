@@ -21,7 +21,8 @@ def round_trip(gold):
 
 CASES = {
     "nesting": document(
-        "The [T3 Phosphorylation phosphorylation] of [T1 Protein TRAF2] [T4 Inhibition inhibits] [T2 Protein CD40].",
+        "The [T3 Phosphorylation phosphorylation] of [T1 Protein TRAF2] "
+        "[T4 Inhibition inhibits] [T2 Protein CD40].",
         "E1 Phosphorylation:T3 Theme:T1",
         "E2 Inhibition:T4 Theme:T2 Cause:E1",
     ),

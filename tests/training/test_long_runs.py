@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 import torch
@@ -19,34 +20,8 @@ from bioevent.train import configure
 from bioevent.training.run import train
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's fork, signals and limits")
-LONG = (*TINY, "training.epochs=25", "training.validations=1")
-
-# Kills runs that it forks, which spares importing torch for each. Every other kill aims at a save.
-KILLER = """
-import os, random, signal, sys, time
-from pathlib import Path
-from bioevent.extraction.checkpoint import load_tensors
-from bioevent.train import configure
-from bioevent.training.run import train
-import gensim, torch, torch._dynamo
-
-output, chance, in_save = Path("killed"), random.Random(0), 0
-saves = output / "logs" / "all"
-for kill in range(20):
-    leftovers = set(saves.glob(".partial*"))
-    if not (child := os.fork()):
-        train(configure("resume=killed") if (output / "config.yaml").exists() else configure(*sys.argv[1:], "output=killed"))
-        os._exit(0)
-    deadline = time.monotonic() + (60 if kill % 2 else chance.uniform(0.05, 1.2))
-    while time.monotonic() < deadline and not set(saves.glob(".partial*")) - leftovers:
-        time.sleep(0.0002)
-    os.kill(child, signal.SIGKILL)
-    assert os.waitpid(child, 0)[1] == signal.SIGKILL, "the run ended by itself"
-    in_save += bool(set(saves.glob(".partial*")) - leftovers)
-    if (saves / "resume.pt").exists():
-        load_tensors(saves / "resume.pt")
-print(in_save)
-"""
+KILLER = Path(__file__).with_name("killer.py")
+LONG = (*TINY, "training.epochs=20", "training.validations=1")
 
 
 @pytest.fixture(scope="module")
@@ -67,10 +42,15 @@ def wait_for(condition, process):
 def test_twenty_kills_leave_a_run_that_ends_as_the_unbroken_one(unbroken, tmp_path):
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     killer = subprocess.run(
-        [sys.executable, "-c", KILLER, *LONG], cwd=tmp_path, env=environment, capture_output=True, text=True
+        [sys.executable, KILLER, *LONG],
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        text=True,
     )
     assert killer.returncode == 0, killer.stderr
-    assert int(killer.stdout) > 0, "no kill landed in a save"
+    assert int(killer.stdout.split()[-1]) > 0, "no kill landed in a save"
+    assert load_tensors(tmp_path / "killed" / "logs" / "all" / "resume.pt")["global_step"] > 0
     run("train", "resume=killed", cwd=tmp_path, env=environment)
     torch.testing.assert_close(weights(tmp_path / "killed"), weights(unbroken), rtol=0, atol=0)
     assert not list(tmp_path.rglob(".partial*"))
@@ -121,7 +101,8 @@ def test_a_kill_leaves_the_parse_cache_sound(tmp_path, monkeypatch):
 import itertools, sys
 from bioevent.syntax.cache import ParseCache
 for first in itertools.count(0, 1000):
-    ParseCache("p", "tagging").fetch([(str(i),) for i in range(first, first + 1000)], lambda s: [w[0] * 50 for w in s], False)
+    sentences = [(str(i),) for i in range(first, first + 1000)]
+    ParseCache("p", "tagging").fetch(sentences, lambda some: [words[0] * 50 for words in some], False)
     print(flush=True)
 """
     chance = random.Random(0)
@@ -139,7 +120,7 @@ for first in itertools.count(0, 1000):
 
 @pytest.mark.parametrize("recipe", ["event_type=all", "experiment=paper"])
 def test_two_processes_train_one_model(tmp_path, recipe):
-    """Batches of one sentence often have no candidates, and seven documents do not divide by two."""
+    """Batches of a sentence or two often have no candidates, and seven documents do not divide by two."""
     (tmp_path / "devel").mkdir()
     for text in sorted((SAMPLE / "devel").glob("*.txt"))[:7]:
         for path in text.parent.glob(f"{text.stem}.*"):
@@ -147,7 +128,7 @@ def test_two_processes_train_one_model(tmp_path, recipe):
     overrides = (
         recipe,
         "event_type=Binding",
-        "training.batch_tokens=1",
+        "training.batch_tokens=25",
         "training.epochs=1",
         "corpus.devel=devel",
     )
