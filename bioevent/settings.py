@@ -69,21 +69,26 @@ class ModelSettings:
 class TrainingSettings:
     epochs: int | None
     min_epochs: int
-    min_steps: int
+    max_epochs: int
+    steps: int
     type_epochs: int
     other_types_weight: float
     batch_tokens: int
     learning_rate: float
     transformer_learning_rate: float
     l2: float
+    adversarial_noise: float
     clip: float
     averaging: float
     validations: int
 
     def __post_init__(self) -> None:
-        _require(self, "training.", "epochs min_epochs type_epochs batch_tokens", 1)
+        _require(self, "training.", "epochs min_epochs max_epochs type_epochs batch_tokens", 1)
         _require(
-            self, "training.", "min_steps learning_rate transformer_learning_rate l2 clip validations", 0
+            self,
+            "training.",
+            "steps adversarial_noise learning_rate transformer_learning_rate l2 clip validations",
+            0,
         )
         _require(self, "training.", "other_types_weight averaging", 0, 1)
 

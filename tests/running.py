@@ -9,13 +9,13 @@ import sys
 TINY = (
     "corpus=sample",
     "model.lstm_size=24",
-    "model.lstm_layers=1",
     "model.tree_size=16",
     "model.pair_size=24",
     "word2vec.size=16",
     "training.learning_rate=0.02",
     "training.batch_tokens=300",
     "training.epochs=6",
+    "training.adversarial_noise=0.5",
     "trainer=cpu",
 )
 

@@ -17,11 +17,10 @@ from bioevent.model.examples import IGNORED
 from bioevent.model.transformer import Transformer
 from bioevent.model.triggers import TriggerDetector
 from bioevent.model.vocabulary import Vocabulary
-from bioevent.model.x import X
 from bioevent.settings import ModelSettings
 
 # Training shows the argument detector any false trigger this likely, so that it learns to turn them down.
-FALSE_TRIGGER_PROBABILITY = X("FT", 0.1)
+FALSE_TRIGGER_PROBABILITY = 0.1
 TYPICAL_SENTENCE_TOKENS = 30
 
 
@@ -65,12 +64,7 @@ class Network(nn.Module):
 
     def forward(self, tokens: Tokens) -> Tensor:
         """The Bi-LSTM states [tokens, 2 * lstm_size], which both detectors read."""
-        embedded = self.embeddings(tokens)
-        if X("ADV") and self.training:
-            self.embedded = embedded
-            if getattr(self, "noise", None) is not None:
-                embedded = embedded + self.noise
-        return self.dropout(self.lstm(embedded, tokens))
+        return self._read(self.embeddings(tokens), tokens)
 
     def candidates(self, nodes: Nodes, tokens: Tokens) -> tuple[Tensor, Tensor, Tensor]:
         """Each trigger with each node of its sentence that could fill one of its roles.
@@ -91,10 +85,14 @@ class Network(nn.Module):
         """[node types] how much each counts in the loss."""
         return torch.tensor([1.0 if name in event_types else others for name in self.vocabulary.node_types])
 
-    def loss(self, batch: Batch, type_weights: Tensor) -> Losses:
+    def loss(self, batch: Batch, type_weights: Tensor, noise: float = 0.0) -> Losses:
+        """`noise` is the length, for each sentence, of the adversarial noise on its embeddings."""
         assert batch.targets and batch.trees
         targets = batch.targets
-        states = self(batch.tokens)
+        embedded = self.embeddings(batch.tokens)
+        if noise:
+            embedded = embedded + noise * self._worst_direction(embedded, batch.tokens, targets.triggers)
+        states = self._read(embedded, batch.tokens)
         label_logits, join_logits = self.triggers(states)
         guesses = label_logits.detach().float().softmax(dim=1)
 
@@ -126,6 +124,20 @@ class Network(nn.Module):
         attribute_logits = self.arguments.score_attributes(context.node_states[found])
         l2 = l2 + _binary_loss(attribute_logits, targets.attributes[found], weights[found].unsqueeze(1))
         return Losses(*(loss * TYPICAL_SENTENCE_TOKENS / len(states) for loss in (l1, l2)))
+
+    def _read(self, embedded: Tensor, tokens: Tokens) -> Tensor:
+        return self.dropout(self.lstm(embedded, tokens))
+
+    def _worst_direction(self, embedded: Tensor, tokens: Tokens, gold_labels: Tensor) -> Tensor:
+        """The change to the embeddings, of length 1 for each sentence, that most misleads the trigger detector.
+
+        Asking the argument detector too would double the cost of a step, and measured no better.
+        """
+        probe = embedded.detach().requires_grad_()
+        logits, _ = self.triggers(self._read(probe, tokens))
+        (slope,) = torch.autograd.grad(functional.cross_entropy(logits, gold_labels, reduction="sum"), probe)
+        squares = slope.new_zeros(tokens.grid[1]).index_add_(0, tokens.sentences, slope.square().sum(dim=1))
+        return slope * (squares + 1e-20).rsqrt()[tokens.sentences].unsqueeze(1)
 
     def _with_false_triggers(self, nodes: Nodes, guesses: Tensor, gold_labels: Tensor) -> Nodes:
         if self.settings.is_paper:

@@ -46,9 +46,8 @@ def fit(module: JointModule, data: EventData, stage: Stage, hardware: TrainerSet
     """The averaged weights after the last epoch. Validation is only logged: it chooses nothing."""
     settings = module.settings
     processes = hardware.devices * hardware.num_nodes
-    epochs = settings.epochs or max(
-        settings.min_epochs, ceil(settings.min_steps / len(data.batches(0, processes)))
-    )
+    enough = ceil(settings.steps / len(data.batches(0, processes)))
+    epochs = settings.epochs or max(settings.min_epochs, min(enough, settings.max_epochs))
     resume_file = stage.folder / RESUME_FILE
     logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
     logging.getLogger("lightning_fabric").setLevel(logging.WARNING)

@@ -15,7 +15,6 @@ from bioevent.errors import BioeventError
 from bioevent.extraction.extractor import Extractor
 from bioevent.extraction.model import Model
 from bioevent.model.batch import Batch
-from bioevent.model.x import X
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainingSettings
 from bioevent.syntax.parser import Parser
@@ -55,22 +54,20 @@ class JointModule(LightningModule):
         self.register_buffer("totals", torch.zeros(3), persistent=False)
         self._validated: dict[str, float] = {}
         trained = [name for name, parameter in self.network.named_parameters() if parameter.requires_grad]
-        self._trained = {name: self.network.get_parameter(name) for name in trained}
-        self._pairs = [self.average.get_parameter(name) for name in trained], list(self._trained.values())
+        self._trained: dict[str, Tensor] = {name: self.network.get_parameter(name) for name in trained}
+        self._averaged: list[Tensor] = [self.average.get_parameter(name) for name in trained]
 
     def configure_optimizers(self) -> Any:
-        pretrained = {
-            name: p for name, p in self._trained.items() if name.startswith("embeddings.transformer.")
+        own: dict[str, Any] = {"params": []}
+        pretrained: dict[str, Any] = {
+            "params": [],
+            "lr": self.settings.transformer_learning_rate,
+            "weight_decay": 0,
         }
+        for name, parameter in self._trained.items():
+            (pretrained if name.startswith("embeddings.transformer.") else own)["params"].append(parameter)
         optimizer = torch.optim.Adam(
-            [
-                {"params": [p for name, p in self._trained.items() if name not in pretrained]},
-                {
-                    "params": list(pretrained.values()),
-                    "lr": self.settings.transformer_learning_rate,
-                    "weight_decay": 0,
-                },
-            ],
+            [own, pretrained],
             lr=self.settings.learning_rate,
             betas=(0.9, 0.99),
             weight_decay=self.settings.l2,
@@ -92,41 +89,18 @@ class JointModule(LightningModule):
         self._validated = {}
 
     def training_step(self, batch: Batch, batch_index: int) -> Tensor:
-        self.network.noise = None
-        l1, l2 = self.network.loss(batch, self.type_weights)
+        l1, l2 = self.network.loss(batch, self.type_weights, self.settings.adversarial_noise)
         loss = l1 + l2
-        if X("ADV"):
-            (g,) = (
-                torch.autograd.grad(loss, self.network.embedded, retain_graph=False)
-                if X("ADVONLY")
-                else (None,)
-            )
-            if g is None:
-                self.network.embedded.retain_grad()
-                self.pending = torch.autograd.grad(
-                    loss, [self.network.embedded, *self._pairs[1]], allow_unused=True
-                )
-                g = self.pending[0]
-            s = batch.tokens.sentences
-            norms = g.new_zeros(batch.tokens.grid[1]).index_add_(0, s, g.square().sum(1)).sqrt() + 1e-12
-            self.network.noise = X("ADV") * g / norms[s, None]
-            loss = sum(self.network.loss(batch, self.type_weights))
         if not loss.isfinite():
             raise self._diverged()
         self.totals += torch.stack([l1, l2, torch.ones_like(loss)]).detach()
         return loss
 
-    def on_after_backward(self) -> None:
-        if X("ADV") and not X("ADVONLY"):
-            for p, g in zip(self._pairs[1], self.pending[1:]):
-                if g is not None:
-                    p.grad.add_(g).mul_(0.5)
-
     def on_train_batch_end(self, outputs: Any, batch: Any, batch_index: int) -> None:
         # Early on the average follows closely, or a short run would end near its random start.
         decay = min(self.settings.averaging, self.global_step / (self.global_step + 9))
         with torch.no_grad():
-            torch._foreach_lerp_(*self._pairs, 1 - decay)
+            torch._foreach_lerp_(self._averaged, list(self._trained.values()), 1 - decay)
 
     def on_train_epoch_end(self) -> None:
         if not all(parameter.isfinite().all() for parameter in self.average.parameters()):

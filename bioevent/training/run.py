@@ -36,7 +36,9 @@ def train(settings: TrainSettings) -> Report | None:
     """Train, save and score. Of several processes, only the first writes files and returns the report."""
     assert settings.output
     output = Path(settings.output)
-    is_first = settings.trainer.devices * settings.trainer.num_nodes == 1 or rank_zero_only.rank == 0
+    is_first = (
+        settings.trainer.devices * settings.trainer.num_nodes == 1 or getattr(rank_zero_only, "rank", 0) == 0
+    )
     if is_first and not settings.resume:
         require_unused(output)
     scorer = Scorer(settings.corpus.rules, settings.corpus.task, "approximate")

@@ -4,8 +4,10 @@
 event_type: each
 model:
   architecture: paper
-  lstm_layers: 1
   word_dropout: 0.0
   name_dropout: 0.0
   trigger_threshold: 0.5
   argument_threshold: 0.5
+training:
+  min_epochs: 8
+  adversarial_noise: 0.0

@@ -1,12 +1,14 @@
-epochs: null             # by default, enough for both of:
+epochs: null             # by default as many as make this many steps, within these bounds:
+steps: 1200
 min_epochs: 12
-min_steps: 250
+max_epochs: 50
 type_epochs: 1           # that a one-type model then spends on its own type
 other_types_weight: 0.2  # of the other types' labels in those epochs
 batch_tokens: 640        # per device
 learning_rate: 0.003     # Adam's, at its peak; it falls linearly to zero
 transformer_learning_rate: 0.0  # 0 leaves a transformer frozen
 l2: 1.0e-6
+adversarial_noise: 2.5   # its length, over a sentence's embeddings
 clip: 5.0                # the gradient's norm
 averaging: 0.998         # the decay of the running average of the parameters
 validations: 3           # how often to log devel scores, which choose nothing
