@@ -10,7 +10,18 @@ import bioevent
 PACKAGE = Path(bioevent.__file__).parent
 COMMANDS = {"check", "combine", "embed", "evaluate", "predict", "train"}
 LAYERS = [
-    *("errors", "limits", "storage", "annotation", "formats", "corpora", "settings", "scoring", "syntax"),
+    *(
+        "errors",
+        "limits",
+        "storage",
+        "progress",
+        "annotation",
+        "formats",
+        "corpora",
+        "settings",
+        "scoring",
+        "syntax",
+    ),
     *("graph", "analysis", "vectors", "model", "extraction", "training", "commands", *sorted(COMMANDS)),
 ]
 HOMES = {

@@ -129,7 +129,7 @@ class Network(nn.Module):
         return self.dropout(self.lstm(embedded, tokens))
 
     def _worst_direction(self, embedded: Tensor, tokens: Tokens, gold_labels: Tensor) -> Tensor:
-        """The change to the embeddings, of length 1 for each sentence, that most misleads the trigger detector.
+        """The change to each sentence's embeddings, of length 1, that most misleads the trigger detector.
 
         Asking the argument detector too would double the cost of a step, and measured no better.
         """

@@ -93,6 +93,15 @@ def test_the_bilstm_equals_torchs_own_on_each_sentence_alone(extractor, corpus):
     torch.testing.assert_close(fast, torch.cat(plain), atol=1e-5, rtol=1e-4)
 
 
+def test_adversarial_noise_points_up_the_trigger_loss(extractor, corpus):
+    model = extractor.ensembles[0].first
+    batch = Batch.of(make_examples({"sample": corpus}, model)[:40])
+    weights = model.network.type_weights([], others=1.0)
+    helped, clean, misled = (model.network.loss(batch, weights, noise).l1 for noise in (-1.0, 0.0, 1.0))
+    assert helped < 0.9 * clean
+    assert misled > 1.1 * clean
+
+
 def test_dropout_zeroes_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
     dropout = Dropout(0.3)
