@@ -8,6 +8,6 @@ MAX_NESTING = 32
 # Longer sentences are split: parsing takes memory quadratic in their length.
 MAX_SENTENCE_TOKENS = 300
 
-# Past these, only the most confident are kept.
+# A trigger keeps its most confident arguments, and no more than so many of their combinations.
 MAX_TRIGGER_ARGUMENTS = 64
 MAX_TRIGGER_EVENTS = 128

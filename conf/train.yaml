@@ -40,7 +40,7 @@ hydra:
       corpus=NAME       ge11 (the default), ge09, ge13, cg13, pc13, epi11, id11, sample or custom
       vectors=FILE      word2vec vectors; without them, some are trained on the training text
       output=DIR        a new folder for model.ckpt, report.json, config.yaml and the logs
-      seed=N            the same seed gives the same model
+      seed=N            on a CPU, the same seed gives the same model
       resume=DIR        go on with a run that was stopped
       init=CHECKPOINT   fine-tune that model, whose labels may differ
       folds=N           cross-validate over the training documents

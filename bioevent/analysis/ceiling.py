@@ -42,7 +42,8 @@ def _cause(event: Event, anchors: Anchors, verdicts: Verdicts, schema: Schema) -
     if any(not trigger or not place or place[0] != trigger[0] for _, place in fillers) or not trigger:
         return "an argument is in another sentence"
     if event.type not in schema.event_types or not all(
-        place and schema.allows(event.type, argument.role, place[1].type) for argument, place in fillers
+        place and schema.allows(event.type, schema.event_types[event.type].role_of(argument), place[1].type)
+        for argument, place in fillers
     ):
         return "the training documents lack its type, or such an argument"
     if any((inner := verdicts.gold.get(argument.filler)) and not inner.matched for argument, _ in fillers):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from bioevent.annotation.document import Attribute, Document, Event
+from bioevent.annotation.document import Argument, Attribute, Document, Event
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,9 @@ class EventType:
     roles: dict[str, Role]
     shapes: list[list[str]]
     attributes: list[str]
+
+    def role_of(self, argument: Argument) -> str:
+        return argument.label if argument.label in self.roles else argument.role
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,18 @@ class Schema:
             for attribute in document.select(Attribute):
                 if attribute.target in document.events:
                     attributes[document.events[attribute.target].type].add(attribute_label(attribute))
+        every_event = [event for group in events.values() for _, event in group]
+        # `Theme2` is another `Theme`, but `Arg1` and `Arg2` are two roles if no argument is a plain `Arg`.
+        arguments = [argument for event in every_event for argument in event.arguments]
+        labels = {argument.label for argument in arguments}
+        plain = {a.role for a in arguments if a.role in labels or f"{a.role}1" not in labels}
         return cls(
             given_types=sorted({mention.type for document in documents for mention in document.entities}),
             found_types=sorted(found_types - events.keys()),
-            event_types={name: _learn_event_type(events[name], attributes[name]) for name in sorted(events)},
-            paired_roles=_learn_paired_roles([event for group in events.values() for _, event in group]),
+            event_types={
+                name: _learn_event_type(events[name], attributes[name], plain) for name in sorted(events)
+            },
+            paired_roles=_learn_paired_roles(every_event, plain),
             events_without_entities=unanchored,
         )
 
@@ -88,31 +98,34 @@ class Schema:
 
 
 def attribute_label(attribute: Attribute) -> str:
-    """ "Negation" for a flag, "Certainty Low" for a value. Neither part of a standoff line holds a space."""
+    """A flag's name, or a name and a value, as in "Certainty Low". Neither can itself hold a space."""
     return attribute.type if attribute.value is None else f"{attribute.type} {attribute.value}"
 
 
-def _learn_event_type(events: Iterable[tuple[Document, Event]], attributes: set[str]) -> EventType:
+def _learn_event_type(
+    events: Iterable[tuple[Document, Event]], attributes: set[str], plain: set[str]
+) -> EventType:
     entity_types: dict[str, set[str]] = defaultdict(set)
     takes_events = set()
     most: Counter[str] = Counter()
     shapes = set()
     for document, event in events:
-        counts = Counter(argument.role for argument in event.arguments)
+        filled = [(a.role if a.role in plain else a.label, a.filler) for a in event.arguments]
+        counts = Counter(role for role, _ in filled)
         most |= counts
         shapes.add(tuple(sorted(counts)))
-        for argument in event.arguments:
-            if argument.filler in document.events:
-                takes_events.add(argument.role)
+        for role, filler in filled:
+            if filler in document.events:
+                takes_events.add(role)
             else:
-                entity_types[argument.role].add(document.mentions[argument.filler].type)
+                entity_types[role].add(document.mentions[filler].type)
     # Roles that more shapes have come first, which is the order in which they are written.
     order = sorted(most, key=lambda role: (-sum(role in shape for shape in shapes), role))
     roles = {role: Role(sorted(entity_types[role]), role in takes_events, most[role]) for role in order}
     return EventType(roles, [list(shape) for shape in sorted(shapes)], sorted(attributes))
 
 
-def _learn_paired_roles(events: Sequence[Event]) -> dict[str, str]:
+def _learn_paired_roles(events: Sequence[Event], plain: set[str]) -> dict[str, str]:
     """A role is paired with another if it skips numbers, and only ever has a number that the other has."""
     skips = set()
     partners: dict[str, set[str]] = {}
@@ -120,7 +133,7 @@ def _learn_paired_roles(events: Sequence[Event]) -> dict[str, str]:
         counts = Counter(argument.role for argument in event.arguments)
         for argument in event.arguments:
             if argument.number > 1:
-                alike = {other.role for other in event.arguments if other.number == argument.number}
+                alike = {other.role for other in event.arguments if other.number == argument.number} & plain
                 partners[argument.role] = partners.get(argument.role, alike) & (alike - {argument.role})
                 if argument.number > counts[argument.role]:
                     skips.add(argument.role)

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from bioevent.annotation.schema import Schema
-from bioevent.errors import InputError, Problem
+from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.extraction.model import Model
 from bioevent.model.network import Network
 from bioevent.model.transformer import Transformer
@@ -58,9 +58,17 @@ def save_models(models: Sequence[Model], path: Path) -> None:
 def load_models(checkpoint: str | Path | Sequence[str | Path], device: str = "cpu") -> list[Model]:
     """A checkpoint, a run's folder, a folder of checkpoints or of runs, or a list of any of these."""
     paths = [checkpoint] if isinstance(checkpoint, str | Path) else checkpoint
-    models = [model for path in paths for file in _files(Path(path).expanduser()) for model in _load(file)]
-    for model in models:
-        model.network.to(device).eval()
+    models: list[Model] = []
+    for file in (file for path in paths for file in _files(Path(path).expanduser())):
+        for model in _load(file):
+            # Each per-type file holds the same vectors, of which one copy will do.
+            model.vectors = next(
+                other.vectors for other in [*models, model] if other.vectors == model.vectors
+            )
+            model.network.to(device).eval()
+            models.append(model)
+    if not models:
+        raise BioeventError("checkpoint= names no model")
     return models
 
 

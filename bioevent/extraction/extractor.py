@@ -2,16 +2,15 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-
-import torch
 
 from bioevent.annotation.document import Document
 from bioevent.annotation.schema import Schema
 from bioevent.errors import BioeventError
 from bioevent.extraction.checkpoint import load_models
+from bioevent.extraction.devices import choose_device
 from bioevent.extraction.ensemble import Ensemble
 from bioevent.extraction.model import Model
 from bioevent.formats.given import narrow_given
@@ -83,10 +82,11 @@ class Extractor:
         unknown: Counter[str] = Counter()
         chunk: list[Document] = []
         characters = 0
-        for document in map(self._input, documents):
-            unknown.update(
-                entity.type for entity in document.entities if entity.type not in self.schema.given_types
-            )
+        for document in documents:
+            types = [entity.type for entity in document.entities if entity.type not in self._found_types]
+            unknown.update(name for name in types if name not in self.schema.given_types)
+            # A brat file does not say what is given: a mention of a type that the model finds is an answer.
+            document = _only_given(document, set(types))
             chunk.append(document)
             characters += len(document.text)
             if characters >= CHUNK_CHARACTERS:
@@ -95,21 +95,17 @@ class Extractor:
         yield from self._extract(chunk)
         if unknown:
             log.warning(
-                "Entities of types that the model never saw cannot be arguments: %s. It knows %s.",
+                "Entities of types that training was not given are read as plain words: %s. It was given %s.",
                 ", ".join(f"{count} {name}" for name, count in unknown.most_common()),
                 ", ".join(self.schema.given_types),
             )
 
-    def _input(self, document: Document) -> Document:
-        """A brat file does not say what is given: a mention of a type that the model finds is an answer."""
-        given = {entity.type for entity in document.entities} - self._found_types
-        return replace(document, annotations=narrow_given(document.annotations, given)).without_answers()
-
     def _extract(self, documents: Sequence[Document]) -> Iterator[Document]:
+        # Entities of other types were plain words in training, and so they are here.
         placed = [
             (index, sentence)
             for index, document in enumerate(documents)
-            for sentence in self.parser.split(document)
+            for sentence in self.parser.split(_only_given(document, self.schema.given_types))
             if may_hold_events(sentence, self.schema)
         ]
         graphs: list[list[Graph]] = [[] for _ in documents]
@@ -124,12 +120,10 @@ class Extractor:
         found = [ensemble.find_triggers(tagged) for ensemble in self.ensembles]
         # Parsing is most of the cost, and a sentence without a trigger needs none.
         needed = [
-            [
-                i
-                for i, graph in enumerate(graphs)
-                if any(node.type in self._roots(types) for node in graph.nodes)
-            ]
-            for graphs, types in zip(found, self._decided, strict=True)
+            [i for i, graph in enumerate(graphs) if any(node.type in types for node in graph.nodes)]
+            for graphs, types in zip(
+                found, self._decided if len(found) > 1 else [{*self.event_types}], strict=True
+            )
         ]
         indices = sorted({i for own in needed for i in own})
         parsed = dict(zip(indices, self.parser.parse([tagged[i] for i in indices]), strict=True))
@@ -140,20 +134,10 @@ class Extractor:
             for graphs in zip(*found, strict=True)
         ]
 
-    def _roots(self, decided: set[str]) -> set[str]:
-        """The types that make an ensemble's arguments worth finding. Alone, it needs only its own."""
-        return decided if len(self.ensembles) > 1 else set(self.event_types)
+
+def _only_given(document: Document, entity_types: Collection[str]) -> Document:
+    return replace(document, annotations=narrow_given(document.annotations, entity_types)).without_answers()
 
 
 def may_hold_events(sentence: Sentence, schema: Schema) -> bool:
     return bool(sentence.entities) or schema.events_without_entities
-
-
-def choose_device(wanted: str) -> str:
-    """auto, cpu or gpu to torch's name for it."""
-    if wanted == "gpu" and not torch.cuda.is_available():
-        raise BioeventError(
-            f"a GPU was asked for, but torch {torch.__version__} sees none; install a CUDA build of torch, "
-            "or leave the setting out to use the CPU"
-        )
-    return "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"

@@ -89,13 +89,14 @@ def _add_event(graph: Graph, event: Event, place: tuple[int, Node], anchors: Anc
         filler_sentence, filler = anchors.find(argument.filler) or (None, trigger)
         if filler_sentence != sentence or filler == trigger:
             continue
-        if not schema.allows(event.type, argument.role, filler.type):
+        role = schema.event_types[event.type].role_of(argument)
+        if not schema.allows(event.type, role, filler.type):
             continue
         if filler.mention is None and argument.filler in anchors.document.mentions:
             if filler.type not in schema.found_types:
                 continue
             graph.nodes.setdefault(filler, Finding(anchors.extent(argument.filler, sentence)))
-        edges[argument] = Edge(trigger, argument.role, filler)
+        edges[argument] = Edge(trigger, role, filler)
         graph.edges[edges[argument]] = 1.0
 
     for a, b in combinations(edges, 2):

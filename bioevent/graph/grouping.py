@@ -63,7 +63,8 @@ def _number(edges: Sequence[Edge]) -> Group:
     group = []
     for edge in edges:
         seen[edge.role] += 1
-        group.append((edge.role + (str(seen[edge.role]) if seen[edge.role] > 1 else ""), edge))
+        is_numbered = seen[edge.role] > 1 and not edge.role[-1].isdigit()
+        group.append((f"{edge.role}{seen[edge.role]}" if is_numbered else edge.role, edge))
     return tuple(group)
 
 

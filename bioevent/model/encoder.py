@@ -92,5 +92,7 @@ class BiLSTM(nn.Module):
 
 def _run(lstm: nn.Module, inputs: Tensor, places: Tensor, grid: tuple[int, int]) -> Tensor:
     padded = inputs.new_zeros(grid[0] * grid[1], inputs.shape[1]).index_copy_(0, places, inputs)
-    states, _ = lstm(padded.unflatten(0, grid))  # [longest, sentences, hidden]
+    # Always in full precision: few CPUs have a bfloat16 LSTM, and cuDNN's would use unscaled float16.
+    with torch.autocast(inputs.device.type, enabled=False):
+        states, _ = lstm(padded.unflatten(0, grid).float())  # [longest, sentences, hidden]
     return states.flatten(0, 1).index_select(0, places)

@@ -11,6 +11,10 @@ from bioevent.limits import MAX_NESTING
 
 Filler: TypeAlias = "Mention | Node"
 
+# The shared tasks number these only to tell fillers apart. Any other role that counts from 1, as `Arg1` and
+# `Arg2` do, is a different role for each number.
+UNORDERED_ROLES = frozenset({"Theme", "Cause", "Site", "Participant", "Instrument", "Product"})
+
 
 class Link(NamedTuple):
     """An argument that holds its filler itself. `Theme2` has the role "Theme" and the number 2."""
@@ -131,6 +135,10 @@ class _Resolver:
     def _link(self, event: Event, argument: Argument, level: int) -> Link:
         nested = self.document.events.get(argument.filler)
         filler = self.node(nested, level + 1) if nested else self._mention(event, argument.filler)
+        if argument.role not in UNORDERED_ROLES and any(
+            a.label == f"{argument.role}1" for a in event.arguments
+        ):
+            return Link(argument.label, 1, filler)
         return Link(argument.role, argument.number, filler)
 
     def _mention(self, event: Event, name: str) -> Mention:

@@ -136,7 +136,7 @@ class EventData(LightningDataModule):
         assert self.trainer
         batches = self.batches(self.trainer.global_rank, self.trainer.world_size)
         # On resuming, Lightning starts the loader before it tells the sampler the epoch.
-        batches.set_epoch(self.trainer.fit_loop.epoch_progress.current.processed)
+        batches.set_epoch(self.trainer.current_epoch)
         return DataLoader(
             _Batches(self.examples),
             sampler=batches,

@@ -1,36 +1,27 @@
 """One call of Lightning's `fit`, which can be killed at any moment and resumed."""
 
 import logging
-import time
 import warnings
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
-from typing import Any
 
 import torch
-from pytorch_lightning import Callback, LightningModule, Trainer
-from pytorch_lightning.callbacks import Checkpoint
+from pytorch_lightning import Trainer
 from pytorch_lightning.loggers import CSVLogger, Logger, TensorBoardLogger
 from pytorch_lightning.plugins.environments import LightningEnvironment, SLURMEnvironment
-from pytorch_lightning.plugins.io import TorchCheckpointIO
 from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.warnings import PossibleUserWarning
-from tqdm import tqdm
 
 from bioevent.errors import BioeventError
-from bioevent.extraction.checkpoint import load_tensors, save_tensors
-from bioevent.extraction.extractor import choose_device
+from bioevent.extraction.devices import choose_device
 from bioevent.extraction.model import Model
-from bioevent.progress import progress_bar
 from bioevent.settings import TrainerSettings
+from bioevent.training.callbacks import Progress, SafeFiles, SaveAtEpochEnds, StopAtOnce, ValidateEvenly
 from bioevent.training.data import EventData
 from bioevent.training.module import JointModule
 
-log = logging.getLogger(__name__)
-
 RESUME_FILE = "resume.pt"
-SAVING_SHARE = 0.05  # of the training time, at most
 
 
 @dataclass
@@ -59,7 +50,7 @@ def fit(module: JointModule, data: EventData, stage: Stage, hardware: TrainerSet
         warnings.simplefilter("ignore", PossibleUserWarning)
         warnings.filterwarnings("ignore", module="(pytorch_lightning|lightning_fabric).*")
         trainer = Trainer(
-            accelerator=choose_device(hardware.accelerator),
+            accelerator=torch.device(choose_device(hardware.accelerator)).type,
             devices=hardware.devices,
             num_nodes=hardware.num_nodes,
             strategy=DDPStrategy(broadcast_buffers=False) if processes > 1 else "auto",
@@ -71,11 +62,12 @@ def fit(module: JointModule, data: EventData, stage: Stage, hardware: TrainerSet
             use_distributed_sampler=False,
             logger=_logger(hardware.logger, stage.folder),
             callbacks=[
-                _Progress(stage.name),
-                _ValidateEvenly(settings.validations),
-                _SaveAtEpochEnds(resume_file),
+                Progress(stage.name),
+                StopAtOnce(),
+                ValidateEvenly(settings.validations),
+                SaveAtEpochEnds(resume_file),
             ],
-            plugins=[_SafeFiles(), _environment(processes)],
+            plugins=[SafeFiles(), _environment(processes)],
             default_root_dir=stage.folder,
             enable_model_summary=False,
             enable_progress_bar=False,
@@ -101,63 +93,3 @@ def _logger(kind: str, folder: Path) -> Logger:
         raise BioeventError(
             "trainer.logger=tensorboard needs TensorBoard; run: pip install tensorboard"
         ) from error
-
-
-class _SafeFiles(TorchCheckpointIO):
-    """Lightning's own save is not atomic across file systems, and hides a refused write."""
-
-    def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
-        save_tensors(checkpoint, Path(path))
-
-    def load_checkpoint(
-        self, path: Any, map_location: Any = None, weights_only: bool | None = None
-    ) -> dict[str, Any]:
-        return dict(load_tensors(Path(path)))
-
-
-class _SaveAtEpochEnds(Checkpoint):
-    """A `Checkpoint` runs after the module's own end of epoch, which stops a run that has diverged."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, self.due = path, 0.0
-
-    def on_train_epoch_end(self, trainer: Trainer, module: LightningModule) -> None:
-        start = time.monotonic()
-        # The epochs of a small corpus are over faster than a save, so some go without.
-        if trainer.strategy.broadcast(start >= self.due) or trainer.current_epoch + 1 == trainer.max_epochs:
-            trainer.save_checkpoint(self.path, weights_only=False)
-            self.due = start + (time.monotonic() - start) / SAVING_SHARE
-
-
-class _ValidateEvenly(Callback):
-    """Counts back from the last epoch, so that it is among those validated."""
-
-    def __init__(self, times: int) -> None:
-        self.times = max(times, 1)
-
-    def on_train_epoch_start(self, trainer: Trainer, module: LightningModule) -> None:
-        assert trainer.max_epochs
-        left = trainer.max_epochs - 1 - trainer.current_epoch
-        is_due = left % ceil(trainer.max_epochs / self.times) == 0
-        trainer.check_val_every_n_epoch = 1 if is_due else trainer.max_epochs + 1
-
-
-class _Progress(Callback):
-    def __init__(self, title: str) -> None:
-        self.title = title
-        self.bar = tqdm(disable=True)
-
-    def on_train_start(self, trainer: Trainer, module: LightningModule) -> None:
-        steps = trainer.estimated_stepping_batches
-        self.bar = progress_bar(
-            self.title, "steps", initial=trainer.global_step, total=steps, disable=not trainer.is_global_zero
-        )
-
-    def on_train_batch_end(self, *arguments: Any) -> None:
-        self.bar.update()
-
-    def on_train_end(self, *arguments: Any) -> None:
-        self.bar.close()
-
-    def on_exception(self, *arguments: Any) -> None:
-        self.bar.close()

@@ -1,9 +1,11 @@
 """The LightningModule: one loss, l1 + l2, for both detectors."""
 
 import copy
+import hashlib
+import json
 import logging
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import torch
@@ -71,8 +73,8 @@ class JointModule(LightningModule):
             lr=self.settings.learning_rate,
             betas=(0.9, 0.99),
             weight_decay=self.settings.l2,
-            # The fused step unscales float16 gradients itself, too late for clipping.
-            fused=self.trainer.precision != "16-mixed",
+            # Under mixed precision, Lightning refuses to clip the gradients of a fused optimiser.
+            fused=self.trainer.precision == "32-true",
         )
         steps = self.trainer.estimated_stepping_batches
         schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -126,6 +128,26 @@ class JointModule(LightningModule):
     def on_validation_epoch_end(self) -> None:
         self._validated = {f"devel/{name}": value for name, value in self.score.compute().items()}
         self.score.reset()
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["plan"] = self._plan()
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        if checkpoint["plan"] != self._plan():
+            raise BioeventError(
+                "the corpus, the number of devices or the precision has changed since the run was stopped; "
+                "put it back, or start a new run"
+            )
+
+    def _plan(self) -> dict[str, Any]:
+        """What the saved weights, optimiser and schedule only make sense with."""
+        vocabulary = asdict(self.network.vocabulary)
+        digest = hashlib.sha256(json.dumps(vocabulary).encode()).hexdigest()
+        return {
+            "vocabulary": digest,
+            "processes": self.trainer.world_size,
+            "precision": self.trainer.precision,
+        }
 
     def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
         return batch.to(device) if isinstance(batch, Batch) else batch

@@ -1,7 +1,7 @@
 """From the documents of one split to trained models: which networks are fitted, on what, in what order."""
 
-import copy
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +10,14 @@ import torch
 
 from bioevent.errors import BioeventError
 from bioevent.extraction.checkpoint import load_models
-from bioevent.extraction.extractor import choose_device
+from bioevent.extraction.devices import choose_device
 from bioevent.extraction.model import Model
 from bioevent.model.examples import Example
 from bioevent.model.network import Network
 from bioevent.model.transformer import Transformer
 from bioevent.model.vocabulary import Vocabulary
 from bioevent.scoring.scorer import Scorer
-from bioevent.settings import TrainingSettings, TrainSettings
+from bioevent.settings import ModelSettings, TrainingSettings, TrainSettings
 from bioevent.syntax.parser import Parser
 from bioevent.training.data import (
     EventData,
@@ -44,12 +44,10 @@ class Recipe:
     """Making one reads the vectors and parses the text, so all input is checked before a file is written."""
 
     def __init__(self, settings: TrainSettings, split: Split, scorer: Scorer) -> None:
-        self.settings, self.split, self.scorer = settings, split, scorer
         self.start = load_models(settings.init)[0] if settings.init else None
-        self.model_settings = settings.model
         if self.start:
-            sizes = {name: getattr(self.start.network.settings, name) for name in SIZES}
-            self.model_settings = replace(settings.model, **sizes)
+            settings = replace(settings, model=_sized_as(self.start.network.settings, settings.model))
+        self.settings, self.split, self.scorer = settings, split, scorer
         self.device = choose_device(settings.trainer.accelerator)
         self.parser = Parser(
             self.start.parser if self.start else None,
@@ -69,77 +67,61 @@ class Recipe:
         # Now rather than after training, in case they come from another parser or cannot be read.
         parse_documents(split.devel, self.schema, self.parser)
 
-    def train(self, wanted: Sequence[Sequence[str]], folder: Path) -> Iterator[list[Model]]:
+    def train(self, wanted: Sequence[list[str]], folder: Path) -> Iterator[list[Model]]:
         """For each set of event types in `wanted`, the members of its ensemble."""
-        seeds = range(self.settings.seed, self.settings.seed + self.settings.ensemble)
-        if self.model_settings.is_paper:
+        training = self.settings.training
+        if self.settings.model.is_paper:
             for event_types in wanted:
-                corpora = {
-                    name: corpus.with_own_labels_only(event_types) for name, corpus in self.corpora.items()
-                }
-                yield [self._from_scratch(corpora, event_types, seed, folder)[0] for seed in seeds]
+                corpora = {name: own.with_own_labels_only(event_types) for name, own in self.corpora.items()}
+                yield self._fit(*self._untrained(corpora, event_types), training, folder)
             return
 
         # One type has too few examples to learn the language from, so every model starts from all labels.
         every_type = list(self.schema.event_types)
-        shared, examples = zip(
-            *(self._from_scratch(self.corpora, every_type, seed, folder) for seed in seeds), strict=True
-        )
-        training = self.settings.training
-        briefly = replace(
-            training,
-            epochs=training.type_epochs,
-            learning_rate=training.learning_rate * SPECIALISING_RATE,
-            validations=0,
-        )
-        own_examples = [example for example in examples[0] if example.corpus == 0]
+        untrained, examples = self._untrained(self.corpora, every_type)
+        shared = self._fit(untrained, examples, training, folder)
+        rate = training.learning_rate * SPECIALISING_RATE
+        briefly = replace(training, epochs=training.type_epochs, learning_rate=rate, validations=0)
+        own_examples = [example for example in examples if example.corpus == 0]
         for event_types in wanted:
-            if event_types == every_type:
-                yield list(shared)
-            else:
-                yield [
-                    self._fit(
-                        replace(model, event_types=list(event_types)), own_examples, briefly, seed, folder
-                    )
-                    for model, seed in zip(shared, seeds, strict=True)
-                ]
+            members = [replace(model, event_types=event_types) for model in shared]
+            yield members if event_types == every_type else self._fit(members, own_examples, briefly, folder)
 
-    def _from_scratch(
-        self, corpora: dict[str, LabelledCorpus], event_types: Sequence[str], seed: int, folder: Path
-    ) -> tuple[Model, list[Example]]:
-        schemas = {name: corpus.schema for name, corpus in corpora.items()}
-        vocabulary = Vocabulary.learn(
-            schemas, [pair for corpus in corpora.values() for pair in corpus.sentences]
-        )
+    def _untrained(
+        self, corpora: dict[str, LabelledCorpus], event_types: list[str]
+    ) -> tuple[list[Model], list[Example]]:
+        """A model for each seed of the ensemble, and the examples that they share."""
+        assert self.parser.name
+        schemas = [corpus.schema for corpus in corpora.values()]
+        sentences = [pair for corpus in corpora.values() for pair in corpus.sentences]
+        vocabulary = Vocabulary.learn(dict(zip(corpora, schemas, strict=True)), sentences)
         if self.start:
             vocabulary = with_inputs_of(self.start.network.vocabulary, vocabulary)
-        torch.manual_seed(seed)
-        network = Network(
-            vocabulary,
-            list(schemas.values()),
-            self.vectors.size,
-            self.model_settings,
-            copy.deepcopy(self.transformer),
-        )
-        if self.start:
-            transfer(self.start.network, network, self.settings.same_types)
-        assert self.parser.name
-        model = Model(network, self.vectors, list(schemas.values()), list(event_types), self.parser.name)
-        examples = make_examples(corpora, model)
+        models = []
+        for seed in range(self.settings.seed, self.settings.seed + self.settings.ensemble):
+            torch.manual_seed(seed)
+            network = Network(vocabulary, schemas, self.vectors.size, self.settings.model, self.transformer)
+            if self.start:
+                transfer(self.start.network, network, self.settings.same_types)
+            models.append(Model(network, self.vectors, schemas, event_types, self.parser.name))
+        examples = make_examples(corpora, models[0])
         if self.transformer and not self.settings.training.transformer_learning_rate:
             add_frozen_states(examples, self.transformer, self.device)
-        return self._fit(model, examples, self.settings.training, seed, folder), examples
+        return models, examples
 
     def _fit(
-        self, model: Model, examples: list[Example], training: TrainingSettings, seed: int, folder: Path
-    ) -> Model:
-        name = "all" if model.event_types == list(self.schema.event_types) else model.event_types[0]
-        name += f"-seed{seed}" if self.settings.ensemble > 1 else ""
-        log.info("Training %s on %d sentences", name, len(examples))
-        module = JointModule(model, training, self.parser, self.scorer, seed)
-        data = EventData(examples, self.split.devel, training.batch_tokens, seed)
-        stage = Stage(name, folder / "logs" / name, resume=self.settings.resume is not None)
-        return fit(module, data, stage, self.settings.trainer)
+        self, members: list[Model], examples: list[Example], training: TrainingSettings, folder: Path
+    ) -> list[Model]:
+        fitted = []
+        for seed, model in enumerate(members, self.settings.seed):
+            name = "all" if model.event_types == list(self.schema.event_types) else model.event_types[0]
+            name += f"-seed{seed}" if len(members) > 1 else ""
+            log.info("Training %s on %d sentences", name, len(examples))
+            module = JointModule(model, training, self.parser, self.scorer, seed)
+            data = EventData(examples, self.split.devel, training.batch_tokens, seed)
+            stage = Stage(name, folder / "logs" / folder_name(name), resume=self.settings.resume is not None)
+            fitted.append(fit(module, data, stage, self.settings.trainer))
+        return fitted
 
     def _vectors(self, texts: list[str]) -> WordVectors:
         given = None
@@ -151,3 +133,22 @@ class Recipe:
         return (
             self.start.vectors if self.start else given or vectors_from_texts(texts, self.settings.word2vec)
         )
+
+
+def folder_name(event_type: str) -> str:
+    """A type is the user's text, and may hold slashes and dots."""
+    return re.sub(r"[^\w-]", lambda match: f"%{ord(match[0]):02X}", event_type)
+
+
+def _sized_as(start: ModelSettings, wanted: ModelSettings) -> ModelSettings:
+    """A fine-tuned network has the shape of the one that it starts from."""
+    if (wanted.is_paper and not start.is_paper) or wanted.transformer not in (None, start.transformer):
+        raise BioeventError(
+            "the model in init= has another architecture or transformer; leave one of the two out"
+        )
+    sizes = {name: getattr(start, name) for name in SIZES if getattr(start, name) != getattr(wanted, name)}
+    if sizes:
+        log.info(
+            "As in the model of init=: %s", ", ".join(f"model.{key}={value}" for key, value in sizes.items())
+        )
+    return replace(wanted, **sizes)

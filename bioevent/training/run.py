@@ -1,6 +1,7 @@
 """A whole training run, and the folder that it writes."""
 
 import logging
+import os
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,10 +21,10 @@ from bioevent.extraction.model import Model
 from bioevent.formats.files import create_files
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
-from bioevent.settings import TrainSettings
+from bioevent.settings import TrainerSettings, TrainSettings
 from bioevent.storage import PARTIAL, require_unused, write_json
 from bioevent.training.fitting import RESUME_FILE
-from bioevent.training.recipe import Recipe
+from bioevent.training.recipe import Recipe, folder_name
 from bioevent.training.splits import Split, make_splits
 
 log = logging.getLogger(__name__)
@@ -36,9 +37,7 @@ def train(settings: TrainSettings) -> Report | None:
     """Train, save and score. Of several processes, only the first writes files and returns the report."""
     assert settings.output
     output = Path(settings.output)
-    is_first = (
-        settings.trainer.devices * settings.trainer.num_nodes == 1 or getattr(rank_zero_only, "rank", 0) == 0
-    )
+    is_first = _is_first_process(settings.trainer)
     if is_first and not settings.resume:
         require_unused(output)
     scorer = Scorer(settings.corpus.rules, settings.corpus.task, "approximate")
@@ -53,13 +52,13 @@ def train(settings: TrainSettings) -> Report | None:
             list(recipe.train(wanted, folder))
             continue
         if fold == 1 and not settings.resume:
-            _claim(output, settings)
+            _claim(output, recipe.settings)
         with _logged_and_resumable(output):
             models: list[Model] = []
             for members in recipe.train(wanted, folder):
                 models += members
                 if len(wanted) > 1:
-                    _save(members, folder / members[0].event_types[0])
+                    _save(members, folder / folder_name(members[0].event_types[0]))
             reports.append(_save_and_score(models, folder, split, scorer, settings))
     if not is_first:
         return None
@@ -73,6 +72,12 @@ def train(settings: TrainSettings) -> Report | None:
         f"\n{settings.corpus.name} {scored_on}, {report.table()}\n\nThe model and its report are in {output}"
     )
     return report
+
+
+def _is_first_process(hardware: TrainerSettings) -> bool:
+    """Lightning's rank is the local one until it has started the processes, so the node counts too."""
+    is_alone = hardware.devices * hardware.num_nodes == 1
+    return is_alone or (getattr(rank_zero_only, "rank", 0) == 0 and os.environ.get("NODE_RANK", "0") == "0")
 
 
 def _wanted_types(event_type: str, documents: Sequence[Document], scorer: Scorer) -> list[list[str]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -71,10 +72,11 @@ def read_extra(
         return {}
     own = [*split.train, *split.devel]
     folders = filter(None, (target.folder(name) for name in ("devel", "test")))
-    taken = papers_of(
-        [*(document.id for document in own), *(p.stem for f in folders for p in f.rglob("*.txt"))]
-    )
-    texts = {document.text for document in own}
+    files = [path for folder in folders for path in folder.rglob("*.txt")]
+    taken = papers_of([*(document.id for document in own), *(path.stem for path in files)])
+    texts = {_letters(document.text.encode()) for document in own} | {
+        _letters(path.read_bytes()) for path in files
+    }
     own_types = {mention.type for document in split.train for mention in document.mentions.values()}
     names = {name: ours for group in same_types for ours in group if ours in own_types for name in group}
     names = {name: ours for name, ours in names.items() if name not in own_types}
@@ -82,7 +84,9 @@ def read_extra(
     corpora = {}
     for corpus in extra:
         documents = read_split(corpus, "train")
-        kept = [d for d in documents if paper_of(d.id) not in taken and d.text not in texts]
+        kept = [
+            d for d in documents if paper_of(d.id) not in taken and _letters(d.text.encode()) not in texts
+        ]
         log.info(
             "Extra corpus %s: %d documents; %d left out as the target's",
             corpus.name,
@@ -92,6 +96,11 @@ def read_extra(
         if kept:
             corpora[corpus.name] = [_renamed(document, names) for document in kept]
     return corpora
+
+
+def _letters(text: bytes) -> bytes:
+    """The same for two copies of a text that differ in spacing, punctuation or case."""
+    return re.sub(rb"\W+", b"", text).lower()
 
 
 def _hold_out(name: str, documents: Sequence[Document], low: float, high: float) -> Split:

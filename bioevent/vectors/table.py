@@ -23,7 +23,7 @@ class WordVectors:
     matrix: np.ndarray
 
     def __eq__(self, other: object) -> bool:
-        return (
+        return self is other or (
             isinstance(other, WordVectors)
             and self.words == other.words
             and np.array_equal(self.matrix, other.matrix)

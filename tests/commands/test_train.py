@@ -183,6 +183,13 @@ def test_an_extra_corpus_trains_the_model_but_adds_no_types_to_its_answers(own_c
     } <= model.schema.event_types.keys()
 
 
+@pytest.mark.parametrize("recipe", ["model.architecture=default", "experiment=paper"])
+def test_mixed_precision_trains(tmp_path, recipe):
+    train_tiny(tmp_path, recipe, "event_type=all", "trainer.precision=bf16-mixed", "training.epochs=2")
+    first, second = logged(tmp_path)
+    assert float(second["train/loss"]) < float(first["train/loss"])
+
+
 def test_tensorboard_is_one_override(tmp_path):
     train_tiny(tmp_path, "trainer.logger=tensorboard", "training.epochs=1")
     assert list(tmp_path.glob("logs/all/version_0/events.out.tfevents.*"))

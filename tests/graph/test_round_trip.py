@@ -50,6 +50,9 @@ CASES = {
     "an entity inside a word": document(
         "phospho[T1 Protein STAT3] was [T2 Expression made].", "E1 Expression:T2 Theme:T1"
     ),
+    "roles that differ only in their number": document(
+        "[T1 Protein B] is [T3 Block blocked] by [T2 Protein A].", "E1 Block:T3 Arg1:T2 Arg2:T1"
+    ),
     "attributes": document(
         "[T1 Protein A] may not be [T2 Expression made].",
         "E1 Expression:T2 Theme:T1",
@@ -121,3 +124,12 @@ def test_ceiling_of_real_devel_sets(data, corpus, rules, task, floor):
     assert (
         find_ceiling(devel, Schema.learn(train), Scorer(rules, task, "approximate")).report.events.f1 >= floor
     )
+
+
+def test_swapping_two_numbered_roles_is_wrong_but_swapping_two_themes_is_not():
+    marked = "[T1 Protein B] is [T3 Block blocked] by [T2 Protein A]."
+    for role, matches in (("Arg", 0), ("Theme", 1)):
+        gold, answer = (
+            document(marked, f"E1 Block:T3 {role}1:{a} {role}2:{b}") for a, b in (("T1", "T2"), ("T2", "T1"))
+        )
+        assert Scorer("general", 2, "strict").score([gold], {"doc": answer}).events.gold_matched == matches

@@ -1,8 +1,10 @@
 import copy
+from dataclasses import replace
 
 import pytest
 import torch
 
+from bioevent.annotation.document import Mention, Span
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.extraction.extractor import Extractor
 from bioevent.formats.folder import read_folder
@@ -100,6 +102,15 @@ def test_adversarial_noise_points_up_the_trigger_loss(extractor, corpus):
     helped, clean, misled = (model.network.loss(batch, weights, noise).l1 for noise in (-1.0, 0.0, 1.0))
     assert helped < 0.9 * clean
     assert misled > 1.1 * clean
+
+
+def test_an_entity_of_a_type_that_training_was_not_given_is_plain_words(extractor, caplog):
+    plain = read_folder(SAMPLE / "devel", answers=False)[0]
+    disease = Mention("T900", "Disease", (Span(0, 30),), given=True)
+    expected, found = extractor.extract([plain, replace(plain, annotations=(*plain.annotations, disease))])
+    assert found.events == expected.events != {}
+    assert found.mentions["T900"] == disease
+    assert "1 Disease" in caplog.text
 
 
 def test_dropout_zeroes_its_share_and_keeps_the_mean():

@@ -70,6 +70,8 @@ def test_a_signal_exits_non_zero_and_says_how_to_resume(unbroken, tmp_path, stop
 
     with pytest.raises(BioeventError, match="started with another seed"):
         configure(f"resume={tmp_path}", "seed=5")
+    with pytest.raises(BioeventError, match="has changed since"):
+        train(configure(f"resume={tmp_path}", "trainer.precision=bf16-mixed"))
     train(configure(f"resume={tmp_path}"))
     torch.testing.assert_close(weights(tmp_path), weights(unbroken), rtol=0, atol=0)
     with pytest.raises(BioeventError, match="has finished"):
@@ -149,6 +151,17 @@ def test_two_processes_train_one_model(tmp_path, recipe):
     ]
     assert [float(row["devel/documents"]) for row in rows if row.get("devel/documents")] == [7]
     assert report(output)["documents"] == 7
+
+
+def test_sigterm_stops_both_of_two_processes(tmp_path):
+    arguments = command("train", *TINY, "training.epochs=500", "trainer.devices=2", f"output={tmp_path}")
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+        wait_for((tmp_path / "logs" / "all" / "resume.pt").exists, process)
+        process.terminate()
+        said = process.communicate(timeout=60)[1]  # The second process holds the pipe until it ends.
+    assert process.returncode != 0
+    assert f"resume={tmp_path}" in said
+    assert "Traceback" not in said
 
 
 def test_two_runs_at_once_share_one_cache(tiny_run, tmp_path):

@@ -1,0 +1,20 @@
+"""Where a process computes."""
+
+import os
+
+import torch
+
+from bioevent.errors import BioeventError
+
+
+def choose_device(wanted: str) -> str:
+    """auto, cpu or gpu to torch's name for it. Of several processes on a node, each takes its own GPU."""
+    if wanted == "gpu" and not torch.cuda.is_available():
+        raise BioeventError(
+            f"a GPU was asked for, but torch {torch.__version__} sees none; install a CUDA build of torch, "
+            "or leave the setting out to use the CPU"
+        )
+    if wanted == "cpu" or not torch.cuda.is_available():
+        return "cpu"
+    local_rank = int(os.environ.get("LOCAL_RANK") or os.environ.get("SLURM_LOCALID") or 0)
+    return f"cuda:{local_rank % torch.cuda.device_count()}"
