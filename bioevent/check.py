@@ -33,6 +33,8 @@ def main(config: DictConfig) -> None:
             splits[name], found = check_folder(path, given_types=corpus.given, pattern=corpus.pattern)
         problems += found + _parse_problems(splits[name])
 
+    if not problems:
+        corpus.check_given([document for documents in splits.values() for document in documents])
     if any(splits.values()):
         train = splits.get("train") or [document for documents in splits.values() for document in documents]
         print(count_table(splits))

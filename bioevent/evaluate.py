@@ -30,6 +30,8 @@ def main(config: DictConfig) -> None:
     if folder is None:
         raise BioeventError("nothing to score against; give gold=DIR, or a named corpus such as corpus=ge11")
     gold = read_folder(folder, given_types=corpus.given, pattern=corpus.pattern)
+    if not any(document.entities for document in gold):  # A rare type may well be absent from a test set.
+        corpus.check_given(gold)
     baseline = read_answers(settings.baseline, gold, corpus.given) if settings.baseline else None
 
     event_types = None

@@ -25,7 +25,11 @@ log = logging.getLogger("bioevent.predict")
 def main(config: DictConfig) -> None:
     settings = to_settings(config, PredictSettings)
     source, output = Path(settings.input), Path(settings.output)
-    require_unused(output)
+    require_unused(output, folder=not _is_jsonl(output))
+    if output.suffix.lower() in (".json", ".csv", ".tsv", ".txt"):
+        raise BioeventError(
+            f"cannot write {output.suffix} files; give a new folder, or a name that ends in .jsonl"
+        )
     if output.resolve().is_relative_to(source.resolve()):
         raise BioeventError(
             f"{output} is inside {source}, where it would pass for annotations; write elsewhere"
@@ -51,7 +55,7 @@ def main(config: DictConfig) -> None:
         _write_jsonl(documents, output)
     else:
         _write_folder(documents, output, "standoff" if _is_jsonl(source) else folder_format(source))
-    log.info("Wrote the events of %d documents to %s", total, output)
+    log.info("Wrote the events to %s (documents: %d)", output, total)
 
 
 def _is_jsonl(path: Path) -> bool:

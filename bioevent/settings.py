@@ -134,6 +134,11 @@ class TrainSettings:
         _require(self, "", "folds", 2)
         _require(self, "", "ensemble", 1)
         _require(self.corpus, "corpus.", "holdout", 0.01, 0.9)
+        if self.corpus.train and not self.corpus.devel and self.corpus.name != "custom":
+            raise BioeventError(
+                f"corpus.train= alone would score your model on {self.corpus.name}'s devel split; "
+                "add corpus=custom, or give corpus.devel= too"
+            )
 
 
 @dataclass
@@ -173,6 +178,9 @@ class EmbedSettings:
     output: str
     seed: int
     word2vec: Word2VecSettings
+
+    def __post_init__(self) -> None:
+        _require(self, "", "seed", 0, 2**31)
 
 
 @dataclass

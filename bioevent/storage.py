@@ -54,7 +54,7 @@ def write_json(path: Path, contents: object) -> None:
         file.write(f"{json.dumps(contents, indent=2)}\n".encode())
 
 
-def require_unused(path: Path, key: str = "output") -> None:
-    """Commands write only where nothing stands: to a new file, or a new or empty folder."""
-    if path.exists() and (path.is_file() or any(path.iterdir())):
+def require_unused(path: Path, key: str = "output", *, folder: bool = False) -> None:
+    """Commands write only where nothing stands: to a new file, or for a `folder` a new or empty one."""
+    if path.exists() and (not folder or path.is_file() or any(path.iterdir())):
         raise BioeventError(f"{path} already exists, and nothing is ever overwritten; choose another {key}=")

@@ -31,6 +31,8 @@ def main(config: DictConfig) -> None:
             raise BioeventError(
                 "-m goes with neither resume= nor several devices; start such runs one by one"
             )
+        if config.output and Path(config.output, "config.yaml").exists():
+            raise BioeventError(f"{config.output} holds a run; give the sweep another output=")
         job = f"{hydra.job.num}-{settings.event_type}"
         settings.output = str(Path(config.output or hydra.sweep.dir, job).absolute())
 
@@ -43,7 +45,7 @@ def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
     # Absolute, so that a run can be resumed from anywhere.
     for key in PATHS:
         if path := OmegaConf.select(config, key):
-            OmegaConf.update(config, key, str(Path(path).expanduser().absolute()))
+            OmegaConf.update(config, key, str(Path(path).absolute()))
     config.extra = [str(Path(name).absolute()) if "/" in name else name for name in config.extra]
     settings = to_settings(_resumed(config, overrides) if config.resume else config, TrainSettings)
     settings.extra_corpora = [named_corpus(name) for name in settings.extra if name != settings.corpus.name]

@@ -98,7 +98,7 @@ class Schema:
 
 
 def attribute_label(attribute: Attribute) -> str:
-    """A flag's name, or a name and a value, as in "Certainty Low". Neither can itself hold a space."""
+    """A flag's name, or a name and a value, as in "Certainty Low". A name holds no space."""
     return attribute.type if attribute.value is None else f"{attribute.type} {attribute.value}"
 
 

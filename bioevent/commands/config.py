@@ -1,5 +1,6 @@
 """Hydra's composed config to typed settings, with messages that say what would have been valid."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
@@ -23,6 +24,11 @@ Settings = TypeVar("Settings")
 # A wheel holds `conf` inside the package, and a checkout beside it.
 _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+
+PATH_KEYS = frozenset(
+    {"input", "output", "checkpoint", "gold", "predictions", "baseline", "report"}
+    | {"vectors", "init", "resume", "corpus.train", "corpus.devel"}
+)
 
 SCHEMAS: dict[str, type] = {
     "train": settings.TrainSettings,
@@ -67,16 +73,21 @@ def named_corpus(name: str) -> Corpus:
     return corpus
 
 
-def quote(argument: str) -> str:
-    """Quote a value that Hydra's grammar would refuse, such as a path with brackets or accents."""
+def quote(argument: str, sweeping: bool = False) -> str:
+    """Keep a path as typed, where Hydra would refuse "a (é)", split "a,b" or make a number of "2024_01"."""
     key, equals, value = argument.partition("=")
     if not equals or key.startswith("-"):
         return argument
     try:
-        OverridesParser.create().parse_overrides([argument])
+        (override,) = OverridesParser.create().parse_overrides([argument])
+        is_meant = override.is_sweep_override() and sweeping
+        if key not in PATH_KEYS or is_meant or value == "null" or value.startswith(("'", '"')):
+            return argument
+        if key == "checkpoint" and value.startswith("["):
+            return argument
     except HydraException:
-        return "{}='{}'".format(key, value.replace("'", "\\'"))
-    return argument
+        pass
+    return "{}='{}'".format(key, os.path.expanduser(value).replace("'", "\\'"))  # noqa: PTH111
 
 
 def explain(error: HydraException | OmegaConfBaseException, command: str) -> BioeventError:
@@ -87,7 +98,8 @@ def explain(error: HydraException | OmegaConfBaseException, command: str) -> Bio
     if match := re.match(r"Could not override '([^']+)'", str(error)):
         return _unknown_key(match[1], SCHEMAS[command])
     causes = (str(cause).split("\n")[0] for cause in (error, error.__cause__) if cause)
-    return BioeventError(f"{': '.join(causes)}; settings are written key=value, see --help")
+    said = ": ".join(causes).rstrip(".")
+    return BioeventError(f"{said}; settings are written key=value, lists 'key=[A,B]', and sweeps need -m")
 
 
 def _refuse_unknown_keys(config: DictConfig, schema: Any, prefix: str, root: Any = None) -> None:
@@ -108,4 +120,7 @@ def _unknown_key(key: str, schema: Any) -> BioeventError:
             break
         schema, prefix = group, f"{prefix}{part}."
     valid = [prefix + field.name for field in fields(schema) if not field.metadata]
+    groups = [field for field in fields(schema) if is_dataclass(field.type)]
+    if meant := [f"{g.name}.{key}" for g in groups if key in cast(Any, g.type).__annotations__]:
+        return BioeventError(f"there is no setting '{key}'; did you mean {' or '.join(meant)}?")
     return BioeventError(f"there is no setting '{key}'; choose from: {', '.join(valid)}")

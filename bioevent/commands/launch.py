@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import FrameType
 from typing import NoReturn
 
@@ -22,7 +22,8 @@ from bioevent.errors import BioeventError, Interrupted
 def launch(command: str, run: Callable[[DictConfig], object]) -> None:
     # Hydra then lets errors through, rather than print their tracebacks itself.
     os.environ["HYDRA_FULL_ERROR"] = "1"
-    sys.argv[1:] = map(quote, sys.argv[1:])
+    sweeping = bool({"-m", "--multirun"} & {*sys.argv})
+    sys.argv[1:] = [quote(argument, sweeping) for argument in sys.argv[1:]]
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
 
@@ -31,7 +32,8 @@ def launch(command: str, run: Callable[[DictConfig], object]) -> None:
         logger = logging.getLogger("bioevent")
         logger.handlers, logger.propagate = [_AboveProgressBars()], False
         logger.setLevel(logging.INFO)
-        with _errors_as_lines(command):  # Here too, or Hydra would add a line of its own.
+        # Hydra adds a line of its own to an error, which in a sweep usefully names the job.
+        with nullcontext() if sweeping else _errors_as_lines(command):
             run(config)
 
     with _errors_as_lines(command):

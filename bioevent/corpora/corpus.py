@@ -1,9 +1,11 @@
 """A corpus as the configuration describes it, and where its folders are."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bioevent.annotation.document import Document
 from bioevent.corpora.download import Download
 from bioevent.errors import BioeventError
 from bioevent.storage import cache_folder
@@ -46,6 +48,14 @@ class Corpus:
                 "name a folder of standoff or brat files with corpus.train=DIR"
             )
         return None
+
+    def check_given(self, documents: Sequence[Document]) -> None:
+        """A mistyped type would give the model no entities, and so no events."""
+        types = {mention.type for document in documents for mention in document.mentions.values()}
+        if missing := sorted(set(self.given or ()) - types):
+            raise BioeventError(
+                f"corpus.given names {', '.join(missing)}, but the types are: {', '.join(sorted(types))}"
+            )
 
 
 def _locate(download: Download) -> Path:

@@ -59,7 +59,7 @@ def load_models(checkpoint: str | Path | Sequence[str | Path], device: str = "cp
     """A checkpoint, a run's folder, a folder of checkpoints or of runs, or a list of any of these."""
     paths = [checkpoint] if isinstance(checkpoint, str | Path) else checkpoint
     models: list[Model] = []
-    for file in (file for path in paths for file in _files(Path(path).expanduser())):
+    for file in (file for path in paths for file in _files(Path(str(path)).expanduser())):
         for model in _load(file):
             # Each per-type file holds the same vectors, of which one copy will do.
             model.vectors = next(
@@ -101,6 +101,10 @@ def _files(path: Path) -> list[Path]:
     if (path / "config.yaml").is_file() and not (path / "report.json").is_file():
         raise InputError(
             Problem(path, None, "this run has not finished", f"go on with bioevent.train resume={path}")
+        )
+    if (path / "fold-1").is_dir():
+        raise InputError(
+            Problem(path, None, "holds a model for each fold", f"give one, such as {path / 'fold-1'}")
         )
     if files := sorted(path.glob("*.ckpt")) or sorted(path.glob(f"*/{FILE_NAME}")):
         return files

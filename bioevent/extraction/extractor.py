@@ -35,7 +35,7 @@ class Extractor:
         self.parser, self.schema = parser, models[0].schema
         if any(model.schema != self.schema or model.parser != models[0].parser for model in models):
             raise BioeventError(
-                "the models were trained on different corpora or parsers; use them one at a time"
+                "the models were trained on different annotations or parsers; use them one at a time"
             )
         self._found_types = {*self.schema.found_types, *self.schema.event_types} - {*self.schema.given_types}
         groups: dict[tuple[str, ...], list[Model]] = {}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from bioevent.annotation.document import Annotation, Event, Mention, Relation
+from bioevent.annotation.document import Annotation, Event, Mention
 from bioevent.formats.validation import references
 
 
@@ -28,7 +28,7 @@ def mark_given(
     }
 
     def is_given(annotation: Annotation) -> bool:
-        if isinstance(annotation, Mention | Event | Relation):
+        if isinstance(annotation, Mention | Event):
             return annotation.id in entities
         return entities.issuperset(references(annotation))
 

@@ -43,6 +43,20 @@ def offset_problems(text: str, entries: Sequence[Entry]) -> Iterator[Problem]:
             yield entry.problem(*_explain(text, mention, entry.quote))
 
 
+def shift_problem(text: str, entries: Sequence[Entry]) -> Problem | None:
+    """Answers that were made for another copy of the text would silently score nothing."""
+    quoted = [entry for entry in entries if entry.quote]
+    misplaced = [entry for _, entry in _misplaced(text, quoted)]
+    if len(misplaced) < max(3, len(quoted) / 2) or not all(
+        str(entry.quote) in text for entry in misplaced[:3]
+    ):
+        return None
+    return misplaced[0].problem(
+        "most quotes are elsewhere in the gold text than their offsets say",
+        "predict from the gold texts, with the same line endings",
+    )
+
+
 def _misplaced(text: str, entries: Sequence[Entry]) -> list[tuple[Mention, Entry]]:
     return [
         (entry.annotation, entry)

@@ -12,7 +12,7 @@ from bioevent.formats.files import read_text
 from bioevent.formats.given import mark_given, narrow_given
 from bioevent.formats.lines import Malformed, parse_line
 from bioevent.formats.listing import Files
-from bioevent.formats.offsets import BYTE_ORDER_MARK, indexed_text
+from bioevent.formats.offsets import BYTE_ORDER_MARK, indexed_text, shift_problem
 from bioevent.formats.validation import MAX_RECORD_BYTES, MAX_TEXT_BYTES, find_problems, too_large
 from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS
 
@@ -25,7 +25,7 @@ def read_document(
     saved = read_text(files[".txt"], MAX_TEXT_BYTES)
     if len(saved) > MAX_DOCUMENT_CHARACTERS:
         raise too_large(files[".txt"])
-    entries, malformed = _read_entries(files, quotes=True)
+    entries, malformed = _read_entries(files)
     text = indexed_text(saved, entries)
     _validate(text, entries, malformed, gold=True)
     return Document(id, text, _annotations(entries, files, given_types, answer_types), files[".txt"])
@@ -34,8 +34,11 @@ def read_document(
 def read_answer(
     files: Files, gold: Document, given_types: Collection[str] | None, answer_types: Collection[str]
 ) -> Document:
-    """A system's annotations of `gold.text`. Their quotes go unchecked, as in the official scorers."""
-    entries, malformed = _read_entries(files, quotes=False)
+    """A system's annotations of `gold.text`. A wrong quote is no error, as in the official scorers."""
+    entries, malformed = _read_entries(files)
+    if problem := shift_problem(gold.text, entries):
+        raise InputError(problem)
+    entries = [entry._replace(quote=None) for entry in entries]
     if list(files) == [".a2"]:
         given = gold.without_answers().annotations
         entries = [Entry(annotation, files[".a2"], None) for annotation in given] + entries
@@ -54,7 +57,7 @@ def scan_event_types(documents: Iterable[Files]) -> set[str]:
     return types
 
 
-def _read_entries(files: Files, *, quotes: bool) -> tuple[list[Entry], list[tuple[str, Problem]]]:
+def _read_entries(files: Files) -> tuple[list[Entry], list[tuple[str, Problem]]]:
     """The lines that parse, and for each that does not, its id and its problem."""
     entries: list[Entry] = []
     malformed = []
@@ -75,7 +78,7 @@ def _read_entries(files: Files, *, quotes: bool) -> tuple[list[Entry], list[tupl
             except Malformed as error:
                 malformed.append((line.split()[0], Problem(path, number, *error.args)))
             else:
-                entries.append(Entry(annotation, path, number, quote if quotes else None))
+                entries.append(Entry(annotation, path, number, quote))
     return entries, malformed
 
 

@@ -64,6 +64,11 @@ class Recipe:
         self.vectors = self._vectors([document.text for own in documents.values() for document in own])
         self.corpora = {name: LabelledCorpus.of(own, self.parser) for name, own in documents.items()}
         self.schema = self.corpora[settings.corpus.name].schema
+        if not any(graph.edges for _, graph in self.corpora[settings.corpus.name].sentences):
+            raise BioeventError(
+                "no training event has an argument in its own sentence, so there is nothing to learn; "
+                "python -m bioevent.check shows what is lost"
+            )
         # Now rather than after training, in case they come from another parser or cannot be read.
         parse_documents(split.devel, self.schema, self.parser)
 

@@ -39,7 +39,7 @@ def train(settings: TrainSettings) -> Report | None:
     output = Path(settings.output)
     is_first = _is_first_process(settings.trainer)
     if is_first and not settings.resume:
-        require_unused(output)
+        require_unused(output, folder=True)
     scorer = Scorer(settings.corpus.rules, settings.corpus.task, "approximate")
     splits = make_splits(settings.corpus, settings.folds)
     plans = [_wanted_types(settings.event_type, split.train, scorer) for split in splits]
@@ -68,9 +68,7 @@ def train(settings: TrainSettings) -> Report | None:
     write_json(output / REPORT_FILE, {"corpus": settings.corpus.name, "split": scored_on, **report.to_dict()})
     for leftover in [*output.rglob(RESUME_FILE), *output.rglob(f"{PARTIAL}*")]:
         leftover.unlink()
-    print(
-        f"\n{settings.corpus.name} {scored_on}, {report.table()}\n\nThe model and its report are in {output}"
-    )
+    print(f"\n{settings.corpus.name} {scored_on}, {report.table()}\n\nThe run's files are in {output}")
     return report
 
 

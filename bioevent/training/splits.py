@@ -31,34 +31,49 @@ def read_split(corpus: Corpus, split: str) -> list[Document]:
 
 def make_splits(corpus: Corpus, folds: int | None) -> list[Split]:
     """Train and devel; or train with a share held out; or the folds of a cross-validation over train."""
-    train = read_split(corpus, "train")
-    if missing := set(corpus.given or ()) - {
-        entity.type for document in train for entity in document.entities
-    }:
-        types = sorted({mention.type for document in train for mention in document.mentions.values()})
-        raise BioeventError(
-            f"corpus.given names {', '.join(sorted(missing))}, but the types are: {', '.join(types)}"
-        )
-    if not any(document.events for document in train):
-        raise BioeventError(f"{corpus.folder('train')}: no events to learn from; annotate some as E lines")
-
+    train = _read_train(corpus)
+    corpus.check_given(train)
     if folds:
-        return [
-            _hold_out(f"train, fold {i + 1} of {folds}", train, i / folds, (i + 1) / folds)
-            for i in range(folds)
-        ]
-    if devel := read_split(corpus, "devel"):
+        shares = [(f"train, fold {i + 1} of {folds}", i / folds, (i + 1) / folds) for i in range(folds)]
+        splits = [_hold_out(name, train, low, high) for name, low, high in shares]
+    elif devel := read_split(corpus, "devel"):
         texts = {document.text for document in train}
         if shared := sum(document.text in texts for document in devel):
             log.warning("%d devel documents are also in train, so the score will flatter the model.", shared)
-        return [Split("devel", train, devel)]
-    split = _hold_out("held-out part of train", train, 0, corpus.holdout)
-    log.info(
-        "There is no devel folder, so %d of the %d documents are held out to score on.",
-        len(split.devel),
-        len(train),
+        splits = [Split("devel", train, devel)]
+    else:
+        splits = [_hold_out("held-out part of train", train, 0, corpus.holdout)]
+        log.info(
+            "There is no devel folder, so %d of %d documents are held out.", len(splits[0].devel), len(train)
+        )
+
+    remedy = (
+        "annotate more documents with events (E lines), or split them into corpus.train= and corpus.devel="
     )
-    return [split]
+    if not all(_has_events(split.train) for split in splits):
+        raise BioeventError(f"the documents to train on have no events; {remedy}")
+    if not any(_has_events(split.devel) for split in splits):
+        raise BioeventError(f"the documents to score on ({splits[0].name}) have no events; {remedy}")
+    return splits
+
+
+def _read_train(corpus: Corpus) -> list[Document]:
+    """Subfolders are read too, which must not bring in the documents that a model is to be scored on."""
+    train, devel = corpus.folder("train"), corpus.folder("devel")
+    assert train
+    inside = [train / name for name in ("devel", "dev", "test") if (train / name).is_dir()]
+    if devel and train.resolve() in devel.resolve().parents:
+        inside.append(devel)
+    if inside:
+        raise BioeventError(
+            f"{train} holds {inside[0]}, which would be trained on; give the training folder alone, as in "
+            "corpus.train=DIR/train corpus.devel=DIR/devel"
+        )
+    return read_split(corpus, "train")
+
+
+def _has_events(documents: Sequence[Document]) -> bool:
+    return any(document.events for document in documents)
 
 
 def read_extra(
@@ -83,7 +98,7 @@ def read_extra(
 
     corpora = {}
     for corpus in extra:
-        documents = read_split(corpus, "train")
+        documents = _read_train(corpus)
         kept = [
             d for d in documents if paper_of(d.id) not in taken and _letters(d.text.encode()) not in texts
         ]
@@ -110,7 +125,7 @@ def _hold_out(name: str, documents: Sequence[Document], low: float, high: float)
     held = set(order[round(low * len(order)) : max(round(high * len(order)), 1)])
     if not held or len(held) == len(order):
         raise BioeventError(
-            f"{len(order)} papers are too few to hold some out; add documents, or use fewer folds"
+            f"too few papers ({len(order)}) to hold out ({name}); add documents, or give corpus.devel="
         )
     train = [document for document, unit in zip(documents, units, strict=True) if unit not in held]
     return Split(

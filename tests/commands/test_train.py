@@ -1,5 +1,6 @@
 import csv
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -201,13 +202,15 @@ def test_tensorboard_is_one_override(tmp_path):
         ("event_type=Phosphorilation", "no event type 'Phosphorilation'.*Binding, Gene_expression"),
         ("model.lstm_sise=3", "no setting 'model.lstm_sise'.*model.lstm_size"),
         ("+model.typo=3", "no setting 'model.typo'"),
-        ("epochs=3", "no setting 'epochs'.*event_type"),
+        ("epochs=3", "no setting 'epochs'; did you mean word2vec.epochs or training.epochs"),
+        ("extra=epi11", "lists 'key="),
+        (f"corpus.train={SAMPLE / 'train'}", "add corpus=custom"),
         ("corpus=ge12", "no corpus 'ge12'.*ge11"),
         ("extra=[ge12]", "no corpus 'ge12'"),
         ("seed=many", "many"),
         ("model.dropout=2", "model.dropout is 2.0; it must be from 0 to 0.95"),
         ("corpus.given=[Protien]", "names Protien, but the types are"),
-        ("corpus.train=nowhere", "nowhere"),
+        ("corpus.devel=nowhere", "nowhere"),
         ("vectors=nowhere.bin", "nowhere.bin: no such file"),
         ("resume=nowhere", "holds no config.yaml"),
         ("training.learning_rate=1e30", "diverged"),
@@ -217,6 +220,11 @@ def test_a_mistake_is_named_and_leaves_no_model(tmp_path, override, message):
     with pytest.raises(BioeventError, match=message):
         train_tiny(tmp_path / "run", override)
     assert not (tmp_path / "run" / "model.ckpt").exists()
+
+
+@pytest.mark.parametrize("name", ["2024_01", "1.10", "a, b", "it's (é)", "true"])
+def test_a_path_stays_as_typed(name):
+    assert Path(configure(f"output={name}").output).name == name
 
 
 def test_runs_that_start_together_get_different_folders():

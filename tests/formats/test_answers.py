@@ -3,6 +3,7 @@ import json
 import pytest
 from formats.example import A1, A2, STANDOFF, given_ids
 
+from bioevent.annotation.document import Document
 from bioevent.errors import InputError
 from bioevent.formats.folder import read_answers, read_folder
 from bioevent.formats.jsonl import to_record
@@ -69,3 +70,11 @@ def test_json_lines_answers_must_be_of_the_gold_text(gold, tmp_path):
     path.write_text(json.dumps(record | {"text": " " + record["text"]}))
     with pytest.raises(InputError, match="differs from the gold"):
         read_answers(path, gold)
+
+
+def test_answers_whose_offsets_count_other_line_endings_are_refused(tmp_path):
+    gold = Document("doc", "Title\nmade, lost and bound")
+    lines = "T1\tA 7 11\tmade\nT2\tA 13 17\tlost\nT3\tA 18 21\tand\n"
+    (tmp_path / "doc.a2").write_text(lines)
+    with pytest.raises(InputError, match=r"doc\.a2:1: most quotes are elsewhere"):
+        read_answers(tmp_path, [gold])

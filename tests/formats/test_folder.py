@@ -55,7 +55,7 @@ def test_brat_lines_about_given_mentions_are_given(save):
         "*\tEquiv T1 T2\nN1\tRef T1 DB:1\tx\n#1\tNote T1\tx\nA1\tHuman T1\n#2\tNote T4\tx\nR1\tR A:T1 B:T2\n"
     )
     [document] = read_folder(save(BRAT | {"d.ann": A1 + A2 + extra}))
-    assert given_ids(document) == ["T1", "T2", "T3", "*", "N1", "#1", "A1"]
+    assert given_ids(document) == ["T1", "T2", "T3", "*", "N1", "#1", "A1", "R1"]
 
 
 @pytest.mark.parametrize("answers", [True, False])

@@ -53,7 +53,7 @@ def documents(draw):
     for n, target in enumerate(draw(st.lists(ids(), max_size=2))):
         given = target in entities
         others += [
-            Relation(f"R{n}", "Kin", arguments(2, 2)),
+            Relation(f"R{n}", "Kin", (Argument("Arg1", "T0"), Argument("Arg2", target)), given=given),
             Attribute(f"M{n}", "Negation", target, given=given),
             Attribute(f"A{n}", "Certainty", target, "Very high", given=given),
             Equivalence("*", "Equiv", ("T0", target), given=given),

@@ -1,10 +1,12 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markup import document
 
 from bioevent.commands.config import named_corpus
+from bioevent.errors import BioeventError
 from bioevent.formats.folder import write_document
 from bioevent.training.data import LengthBatches
 from bioevent.training.splits import make_splits, read_extra
@@ -48,3 +50,15 @@ def test_ge13_brings_ge11_only_the_papers_that_it_lacks(data):
     ge11 = named_corpus("ge11")
     (kept,) = read_extra([named_corpus("ge13")], ge11, make_splits(ge11, None)[0], []).values()
     assert sum(len(d.events) for d in kept) == 1120
+
+
+def test_a_folder_that_holds_the_devel_split_is_not_trained_on(tmp_path):
+    corpus(tmp_path / "train", "a", "b")
+    with pytest.raises(BioeventError, match="devel, which would be trained on"):
+        make_splits(replace(corpus(tmp_path / "devel", "c"), train=str(tmp_path)), None)
+
+
+def test_a_score_needs_events_to_score(tmp_path):
+    write_document(tmp_path / "empty", document("Nothing here."), "standoff")
+    with pytest.raises(BioeventError, match=r"to score on \(devel\) have no events"):
+        make_splits(replace(corpus(tmp_path / "train", "a"), devel=str(tmp_path / "empty")), None)
