@@ -1,10 +1,16 @@
 import os
+from pathlib import Path
 
 import pytest
 import torch
+from markup import readable
 
+from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import InputError
-from bioevent.extraction.checkpoint import load_models
+from bioevent.extraction.checkpoint import FORMAT_VERSION, load_models
+from bioevent.extraction.extractor import Extractor
+from bioevent.formats.folder import read_folder
+from bioevent.formats.jsonl import iter_jsonl
 
 
 class Trap:
@@ -54,3 +60,13 @@ def test_loading_runs_no_code(tmp_path):
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(InputError, match="holds no checkpoint"):
         load_models(tmp_path)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_every_released_format_opens_and_predicts_as_it_did(version):
+    """Each folder holds a tiny model of the sample, and what that release's `predict` wrote with it."""
+    folder = Path(__file__).parent / "released" / str(version)
+    then = list(iter_jsonl(folder / "predictions.jsonl"))
+    now = list(Extractor.load(folder, device="cpu").extract(read_folder(SAMPLE / "devel")))
+    assert sum(len(document.events) for document in then) > 50
+    assert list(map(readable, now)) == list(map(readable, then))
