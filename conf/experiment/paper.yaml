@@ -9,5 +9,6 @@ model:
   trigger_threshold: 0.5
   argument_threshold: 0.5
 training:
+  steps: 2000
   min_epochs: 8
   adversarial_noise: 0.0
