@@ -1,7 +1,6 @@
 """Scores to graphs, for one model or for several whose probabilities are averaged."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 
 import torch
 from torch import Tensor
@@ -20,6 +19,8 @@ BATCH_MATES = 10_000
 # Like the thresholds in conf/model, these were chosen on a held-out quarter of GE11 train.
 MATE_THRESHOLD = 0.4
 ATTRIBUTE_THRESHOLD = 0.35
+
+Placed = list[tuple[int, Node]]
 
 
 class Ensemble:
@@ -49,14 +50,12 @@ class Ensemble:
             types = (labels @ self.first.network.label_types.float()).cpu() * torch.tensor(self._findable)
             places = [(i, token) for i, sentence in enumerate(some) for token in range(len(sentence))]
             chosen = types > self.settings.trigger_threshold
-            for (place, node_type), probability in zip(
-                chosen.nonzero().tolist(), types[chosen].tolist(), strict=True
-            ):
+            found = zip(chosen.nonzero().tolist(), types[chosen].tolist(), strict=True)
+            for (place, node_type), probability in found:
                 i, token = places[place]
                 span = _extend(some[i], token, joins[place - token : place - token + len(some[i])])
-                their_graphs[i].nodes[Node(token, self.vocabulary.node_types[node_type])] = Finding(
-                    span, probability
-                )
+                node = Node(token, self.vocabulary.node_types[node_type])
+                their_graphs[i].nodes[node] = Finding(span, probability)
         return graphs
 
     @torch.inference_mode()
@@ -68,20 +67,20 @@ class Ensemble:
                 assert batch.trees
                 states = model.network(batch.tokens)
                 contexts.append(model.network.arguments.pairs.context(states, batch.nodes, batch.trees))
-            node_lists = [self.first.featurizer.nodes(*pair) for pair in zip(some, their_graphs, strict=True)]
+            # The batch's nodes in their order, each with the number of its sentence.
             nodes = [
-                (graph, node) for graph, own in zip(their_graphs, node_lists, strict=True) for node in own
+                (i, node)
+                for i, sentence in enumerate(some)
+                for node in self.first.featurizer.nodes(sentence, their_graphs[i])
             ]
-            self._add_edges(nodes, contexts, batches[0][1])
-            self._add_attributes(nodes, contexts)
-            self._add_mates(their_graphs, node_lists, contexts)
+            self._add_edges(their_graphs, nodes, contexts, batches[0][1])
+            self._add_attributes(their_graphs, nodes, contexts)
+            self._add_mates(their_graphs, nodes, contexts)
 
-    def _add_edges(self, nodes: list[tuple[Graph, Node]], contexts: list[Context], batch: Batch) -> None:
+    def _add_edges(self, graphs: list[Graph], nodes: Placed, contexts: list[Context], batch: Batch) -> None:
         triggers, fillers, open_roles = self.first.network.candidates(batch.nodes, batch.tokens)
         roles = _mean(
-            model.network.arguments.score_roles(context, triggers, fillers)
-            .masked_fill(~open_roles, -torch.inf)
-            .softmax(1)
+            model.network.arguments.score_roles(context, triggers, fillers, open_roles).softmax(dim=1)
             for model, context in zip(self.models, contexts, strict=True)
         )
         roles[:, 0] = 0
@@ -94,17 +93,17 @@ class Ensemble:
         for trigger, filler, label, probability in zip(*columns, strict=True):
             taken[trigger] += 1
             if taken[trigger] <= MAX_TRIGGER_ARGUMENTS:
-                graph, node = nodes[trigger]
+                i, node = nodes[trigger]
                 for role in self.vocabulary.roles[label].split():
-                    graph.edges[Edge(node, role, nodes[filler][1])] = probability
+                    graphs[i].edges[Edge(node, role, nodes[filler][1])] = probability
 
-    def _add_attributes(self, nodes: list[tuple[Graph, Node]], contexts: list[Context]) -> None:
+    def _add_attributes(self, graphs: list[Graph], nodes: Placed, contexts: list[Context]) -> None:
         probabilities = _mean(
             model.network.arguments.score_attributes(context.node_states).sigmoid()
             for model, context in zip(self.models, contexts, strict=True)
         )
         event_types = self.first.schema.event_types
-        for (graph, node), row in zip(nodes, probabilities.tolist(), strict=True):
+        for (i, node), row in zip(nodes, probabilities.tolist(), strict=True):
             if node.type in event_types and not node.mention:
                 # An attribute takes one value: the likeliest comes last, and replaces the others.
                 values = {
@@ -112,20 +111,16 @@ class Ensemble:
                     for probability, label in sorted(zip(row, self.vocabulary.attributes, strict=True))
                     if probability > ATTRIBUTE_THRESHOLD and label in event_types[node.type].attributes
                 }
-                graph.nodes[node].attributes = set(values.values())
+                graphs[i].nodes[node].attributes = set(values.values())
 
-    def _add_mates(
-        self, graphs: Sequence[Graph], node_lists: list[list[Node]], contexts: list[Context]
-    ) -> None:
+    def _add_mates(self, graphs: list[Graph], nodes: Placed, contexts: list[Context]) -> None:
         pairs, rows = [], []
-        for graph, nodes, first in zip(
-            graphs, node_lists, accumulate(map(len, node_lists), initial=0), strict=False
-        ):
-            place = {node: i for i, node in enumerate(nodes, first)}
+        place = {placed: index for index, placed in enumerate(nodes)}
+        for i, graph in enumerate(graphs):
             for a, b in graph.possible_mates(self.first.schema):
                 pairs.append((graph, frozenset((a, b))))
                 roles = self.first.featurizer.index("roles", (a.role, b.role))
-                rows.append([place[a.trigger], place[a.filler], place[b.filler], *roles])
+                rows.append([place[i, a.trigger], place[i, a.filler], place[i, b.filler], *roles])
         verdicts: list[bool] = []
         for first in range(0, len(rows), BATCH_MATES):
             mates = torch.tensor(rows[first : first + BATCH_MATES], device=contexts[0].node_states.device)

@@ -27,9 +27,10 @@ class ArgumentDetector(nn.Module):
                 self.pairs.node_size, hidden, len(vocabulary.attributes), settings.dropout
             )
 
-    def score_roles(self, context: Context, triggers: Tensor, fillers: Tensor) -> Tensor:
-        """The nodes [pairs] and [pairs] to logits [pairs, role labels]."""
-        return self.roles(self.hidden(self.pairs(context, triggers, fillers)))
+    def score_roles(self, context: Context, triggers: Tensor, fillers: Tensor, open_roles: Tensor) -> Tensor:
+        """The nodes [pairs] and [pairs] to logits [pairs, role labels], where only `open_roles` compete."""
+        logits = self.roles(self.hidden(self.pairs(context, triggers, fillers)))
+        return logits.masked_fill(~open_roles, -torch.inf)
 
     def score_mates(self, context: Context, mates: Tensor) -> Tensor:
         """Rows of a trigger, two fillers and their roles [mates, 5] to logits [mates].

@@ -10,7 +10,7 @@ from torch.nn import functional
 from bioevent.annotation.schema import Schema
 from bioevent.graph.graph import NO_ARGUMENTS, WORD
 from bioevent.model.arguments import ArgumentDetector
-from bioevent.model.batch import Batch, Nodes, Tokens
+from bioevent.model.batch import Batch, Nodes, Targets, Tokens
 from bioevent.model.dropout import Dropout
 from bioevent.model.encoder import BiLSTM, Embeddings
 from bioevent.model.examples import IGNORED
@@ -87,43 +87,45 @@ class Network(nn.Module):
 
     def loss(self, batch: Batch, type_weights: Tensor, noise: float = 0.0) -> Losses:
         """`noise` is the length, for each sentence, of the adversarial noise on its embeddings."""
-        assert batch.targets and batch.trees
-        targets = batch.targets
+        assert batch.targets
         embedded = self.embeddings(batch.tokens)
         if noise:
-            embedded = embedded + noise * self._worst_direction(embedded, batch.tokens, targets.triggers)
+            embedded = embedded + noise * self._worst_direction(
+                embedded, batch.tokens, batch.targets.triggers
+            )
         states = self._read(embedded, batch.tokens)
+        l1, guesses = self._trigger_loss(states, batch.targets, type_weights)
+        nodes = self._with_false_triggers(batch.nodes, guesses, batch.targets.triggers)
+        l2 = self._argument_loss(states, nodes, batch, type_weights[nodes.types])
+        return Losses(*(loss * TYPICAL_SENTENCE_TOKENS / len(states) for loss in (l1, l2)))
+
+    def _trigger_loss(self, states: Tensor, targets: Targets, type_weights: Tensor) -> tuple[Tensor, Tensor]:
+        """The loss, and the detector's guesses [tokens, trigger labels]."""
         label_logits, join_logits = self.triggers(states)
         guesses = label_logits.detach().float().softmax(dim=1)
-
         # A token counts as much as the weightiest type that it has, or is taken to have.
         label_weights = (self.label_types * type_weights).amax(dim=1).clamp(min=type_weights.min())
-        token_weights = torch.maximum(label_weights[targets.triggers], label_weights[guesses.argmax(dim=1)])
-        l1 = (
-            functional.cross_entropy(label_logits, targets.triggers, reduction="none") * token_weights
-        ).sum()
-        l1 = l1 + _binary_loss(join_logits, targets.joins, (targets.joins != IGNORED) * token_weights)
+        weights = torch.maximum(label_weights[targets.triggers], label_weights[guesses.argmax(dim=1)])
+        loss = _label_loss(label_logits, targets.triggers, weights)
+        return loss + _binary_loss(join_logits, targets.joins, (targets.joins != IGNORED) * weights), guesses
 
-        nodes = self._with_false_triggers(batch.nodes, guesses, targets.triggers)
-        weights = type_weights[nodes.types]
+    def _argument_loss(self, states: Tensor, nodes: Nodes, batch: Batch, weights: Tensor) -> Tensor:
+        """Roles, mates and attributes. `nodes` starts with the batch's own, and `weights` is [nodes]."""
+        assert batch.targets and batch.trees
+        edges, mates = batch.targets.edges, batch.targets.mates
         context = self.arguments.pairs.context(states, nodes, batch.trees)
         triggers, fillers, open_roles = self.candidates(nodes, batch.tokens)
-        role_logits = self.arguments.score_roles(context, triggers, fillers).masked_fill(
-            ~open_roles, -torch.inf
-        )
         gold_roles = triggers.new_zeros(len(nodes.types), len(nodes.types))
-        gold_roles[targets.edges[:, 0], targets.edges[:, 1]] = targets.edges[:, 2]
-        role_losses = functional.cross_entropy(role_logits, gold_roles[triggers, fillers], reduction="none")
-        l2 = (role_losses * weights[triggers]).sum()
+        gold_roles[edges[:, 0], edges[:, 1]] = edges[:, 2]
+        role_logits = self.arguments.score_roles(context, triggers, fillers, open_roles)
+        loss = _label_loss(role_logits, gold_roles[triggers, fillers], weights[triggers])
 
-        mate_logits = self.arguments.score_mates(context, targets.mates)
-        l2 = l2 + _binary_loss(mate_logits, targets.mates[:, 5], weights[targets.mates[:, 0]])
-        (found,) = self.label_types.any(dim=0)[batch.nodes.types].nonzero(
-            as_tuple=True
-        )  # Gold nodes come first.
+        mate_logits = self.arguments.score_mates(context, mates)
+        loss = loss + _binary_loss(mate_logits, mates[:, 5], weights[mates[:, 0]])
+
+        (found,) = self.label_types.any(dim=0)[batch.nodes.types].nonzero(as_tuple=True)
         attribute_logits = self.arguments.score_attributes(context.node_states[found])
-        l2 = l2 + _binary_loss(attribute_logits, targets.attributes[found], weights[found].unsqueeze(1))
-        return Losses(*(loss * TYPICAL_SENTENCE_TOKENS / len(states) for loss in (l1, l2)))
+        return loss + _binary_loss(attribute_logits, batch.targets.attributes[found], weights[found, None])
 
     def _read(self, embedded: Tensor, tokens: Tokens) -> Tensor:
         return self.dropout(self.lstm(embedded, tokens))
@@ -152,22 +154,20 @@ class Network(nn.Module):
         allowed = torch.zeros(len(place), len(place), len(labels), dtype=torch.bool)
         alone = torch.zeros(len(place), len(labels), dtype=torch.bool)
         for name, event_type in schema.event_types.items():
-            allowed[place[name]] = torch.tensor(
-                [
-                    [
-                        all(
-                            schema.allows(name, role, filler) or (filler == WORD and role in event_type.roles)
-                            for role in roles
-                        )
-                        for roles in labels
-                    ]
-                    for filler in place
-                ]
-            )
-            alone[place[name]] = torch.tensor(
-                [not roles or (roles == [NO_ARGUMENTS] and [] in event_type.shapes) for roles in labels]
-            )
+            for filler in place:
+                fits = {
+                    role for role in event_type.roles if filler == WORD or schema.allows(name, role, filler)
+                }
+                allowed[place[name], place[filler]] = torch.tensor(
+                    [fits.issuperset(label) for label in labels]
+                )
+            fits = {NO_ARGUMENTS} if [] in event_type.shapes else set()
+            alone[place[name]] = torch.tensor([fits.issuperset(label) for label in labels])
         return allowed, alone
+
+
+def _label_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
+    return (functional.cross_entropy(logits, labels, reduction="none") * weights).sum()
 
 
 def _binary_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:

@@ -78,9 +78,8 @@ class TreePairs(nn.Module):
     def _layout(self, start: Tensor, end: Tensor, paths: Paths, context: Context) -> Tensor:
         """[pairs, 3]: the distance in tokens, the lengths of the two legs, and the nodes in between."""
         climb, descent = paths.lengths.clamp(max=LONGEST_LEG).unbind(1)
-        nodes_so_far = (
-            torch.zeros_like(context.trees.depths).index_fill_(0, context.nodes.tokens, 1).cumsum(0)
-        )
+        has_node = torch.zeros_like(context.trees.depths).index_fill_(0, context.nodes.tokens, 1)
+        nodes_so_far = has_node.cumsum(0)
         features = (
             torch.bucketize(end - start, self.distances, right=True),
             climb * (LONGEST_LEG + 1) + descent,

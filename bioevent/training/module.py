@@ -84,9 +84,8 @@ class JointModule(LightningModule):
 
     def on_train_epoch_start(self) -> None:
         # Seeding every epoch afresh is what makes a resumed run equal an unbroken one.
-        torch.manual_seed(
-            random.Random(f"{self.seed} {self.current_epoch} {self.global_rank}").getrandbits(63)
-        )
+        chance = random.Random(f"{self.seed} {self.current_epoch} {self.global_rank}")
+        torch.manual_seed(chance.getrandbits(63))
         self.totals.zero_()
         self._validated = {}
 

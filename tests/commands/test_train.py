@@ -1,5 +1,6 @@
 import csv
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
@@ -189,6 +190,29 @@ def test_mixed_precision_trains(tmp_path, recipe):
     train_tiny(tmp_path, recipe, "event_type=all", "trainer.precision=bf16-mixed", "training.epochs=2")
     first, second = logged(tmp_path)
     assert float(second["train/loss"]) < float(first["train/loss"])
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
+
+
+def test_without_network_or_data_it_says_where_to_put_the_corpus(closed_port, tmp_path):
+    nothing = {"BIOEVENT_DATA": tmp_path, "no_proxy": "*"}
+    result = run(
+        "train", f"corpus.download.url={closed_port}/ge11.tar.gz", cwd=tmp_path, env=nothing, status=1
+    )
+    assert "$BIOEVENT_DATA/corpora/ge11" in result.stderr
+    assert "corpus=sample" in result.stderr
+    assert not (tmp_path / "runs").exists()
+
+
+def test_without_network_or_parser_it_says_how_to_get_one(closed_port, tmp_path):
+    nothing = {"STANZA_RESOURCES_DIR": tmp_path, "STANZA_RESOURCES_URL": closed_port, "no_proxy": "*"}
+    result = run("train", *TINY, "parser.conllu=false", cwd=tmp_path, env=nothing, status=1)
+    assert "cannot load or download Stanza's 'craft' models" in result.stderr
 
 
 def test_tensorboard_is_one_override(tmp_path):
