@@ -1,5 +1,6 @@
 """Runs a command under Hydra, and turns what can go wrong into one line and an exit status."""
 
+import gc
 import logging
 import os
 import signal
@@ -11,7 +12,7 @@ from typing import NoReturn
 
 import hydra
 from hydra.errors import HydraException
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from tqdm import tqdm
 
@@ -20,6 +21,11 @@ from bioevent.errors import BioeventError, Interrupted
 
 
 def launch(command: str, run: Callable[[DictConfig], object]) -> None:
+    if {"-h", "--help"} & {*sys.argv}:  # Hydra would spend half a second listing config groups.
+        print(OmegaConf.select(OmegaConf.load(CONF / f"{command}.yaml"), "hydra.help.template"))
+        return
+    # Annotations and parses are millions of small objects, which the default would scan over and over.
+    gc.set_threshold(100_000)
     # Hydra then lets errors through, rather than print their tracebacks itself.
     os.environ["HYDRA_FULL_ERROR"] = "1"
     sweeping = bool({"-m", "--multirun"} & {*sys.argv})

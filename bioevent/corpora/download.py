@@ -11,7 +11,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
 from tqdm import tqdm
 
 from bioevent.errors import BioeventError
@@ -43,6 +42,8 @@ class Download:
         """The corpus's folder in `parent`. If it exists it is complete, so it is downloaded only once."""
         target = parent / self.folder
         if not target.is_dir():
+            from filelock import FileLock  # It brings in asyncio, and every command imports this module.
+
             with FileLock(parent / f".{self.folder}.lock"):
                 # Another run may have done the work while this one waited for the lock.
                 if not target.is_dir():

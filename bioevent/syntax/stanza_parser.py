@@ -14,6 +14,7 @@ from bioevent.errors import BioeventError
 from bioevent.storage import cache_folder
 from bioevent.syntax.cache import ParseCache, Words
 from bioevent.syntax.sentence import Sentence, Tree
+from bioevent.syntax.spanning_tree import install_short_cut
 
 PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 # What the parser sees in place of a name such as "NF-kappa B p65", which it would take apart.
@@ -102,6 +103,7 @@ class StanzaParser:
     def _pipeline(self) -> Any:
         import stanza
 
+        install_short_cut()
         try:
             with FileLock(cache_folder("parses") / "download.lock"):
                 return stanza.Pipeline(

@@ -2,6 +2,7 @@ import os
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,6 +15,7 @@ from bioevent.syntax.cache import ParseCache
 from bioevent.syntax.conllu import read_conllu
 from bioevent.syntax.parser import Parser
 from bioevent.syntax.sentence import ROOT
+from bioevent.syntax.spanning_tree import with_short_cut
 from bioevent.syntax.stanza_parser import StanzaParser
 
 DOCUMENT = document("[T1 Protein NF kappa B] up-regulates it")
@@ -105,6 +107,15 @@ def test_runs_that_share_the_cache_compute_each_sentence_once():
         thread.join()
     assert sorted(computed) == sorted(sentences)
     assert results == [[words[0].upper() for words in sentences]] * 3
+
+
+@given(trees(), st.integers(0, 999), st.sampled_from([0.0, 2.0, 9.0]))
+def test_the_short_cut_finds_the_tree_that_stanza_finds(tree, seed, certainty):
+    from stanza.models.common.chuliu_edmonds import chuliu_edmonds_one_root as search
+
+    scores = np.random.default_rng(seed).normal(-20, 1, (len(tree.heads) + 1,) * 2)
+    scores[range(1, len(scores)), np.array(tree.heads) + 1] += certainty
+    assert with_short_cut(search)(scores).tolist() == search(scores).tolist()
 
 
 @needs_stanza
