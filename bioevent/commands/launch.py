@@ -26,6 +26,8 @@ def launch(command: str, run: Callable[[DictConfig], object]) -> None:
         return
     # Annotations and parses are millions of small objects, which the default would scan over and over.
     gc.set_threshold(100_000)
+    # torch's idle threads spin for milliseconds, which slows two runs on the same cores tenfold or more.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # Hydra then lets errors through, rather than print their tracebacks itself.
     os.environ["HYDRA_FULL_ERROR"] = "1"
     sweeping = bool({"-m", "--multirun"} & {*sys.argv})

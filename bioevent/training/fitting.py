@@ -2,6 +2,8 @@
 
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -42,10 +44,8 @@ def fit(module: JointModule, data: EventData, stage: Stage, hardware: TrainerSet
     resume_file = stage.folder / RESUME_FILE
     logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
     logging.getLogger("lightning_fabric").setLevel(logging.WARNING)
-    # Tiny gradients and decayed weights become denormal numbers, which a CPU handles very slowly.
-    torch.set_flush_denormal(True)
 
-    with warnings.catch_warnings():
+    with _without_denormals(), warnings.catch_warnings():
         # Advice to add loader processes, which would only compete with the network, and the like.
         warnings.simplefilter("ignore", PossibleUserWarning)
         warnings.filterwarnings("ignore", module="(pytorch_lightning|lightning_fabric).*")
@@ -75,6 +75,16 @@ def fit(module: JointModule, data: EventData, stage: Stage, hardware: TrainerSet
         resume_from = resume_file if stage.resume and resume_file.exists() else None
         trainer.fit(module, datamodule=data, ckpt_path=resume_from, weights_only=True)
     return module.result
+
+
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """Tiny gradients and decayed weights become denormal numbers, which a CPU handles very slowly."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:  # The setting would change the caller's arithmetic too.
+        torch.set_flush_denormal(False)
 
 
 def _environment(processes: int) -> LightningEnvironment | SLURMEnvironment:

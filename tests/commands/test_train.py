@@ -1,6 +1,7 @@
 import csv
 import shutil
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,10 @@ def test_both_losses_fall_and_validation_ends_at_the_reported_score(sample_run):
     assert float(last["devel/event_f1"]) == pytest.approx(report(sample_run)["events"]["f1"])
     assert float(last["devel/trigger_f1"]) > 50
     assert float(last["devel/argument_f1"]) > 40
+
+
+def test_training_leaves_the_callers_arithmetic_alone(tiny_run):
+    assert sys.float_info.min / 2 > 0
 
 
 def test_a_second_run_never_overwrites_the_first(tiny_run):

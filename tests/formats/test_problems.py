@@ -12,7 +12,9 @@ from bioevent.formats.jsonl import iter_jsonl, to_record
 from bioevent.formats.validation import MAX_TEXT_BYTES
 from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS, MAX_NESTING
 
-fuzzing = settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+fuzzing = settings(
+    max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
+)
 
 
 def only_problem(folder):

@@ -22,7 +22,9 @@ from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.folder import iter_folder, read_answers, read_folder, write_document
 from bioevent.formats.jsonl import iter_jsonl, to_record
 
-writing = settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+writing = settings(
+    max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
+)
 texts = st.text(st.sampled_from("ab α🧬\n\r\t\f\u2028\ufeff"), min_size=2, max_size=20)
 remarks = st.sampled_from(["", "TNF α", " a\tb: c"])
 roles = st.sampled_from(["Theme", "Theme", "Theme2", "Cause"])
