@@ -12,6 +12,9 @@ from platformdirs import user_cache_path
 
 from bioevent.errors import BioeventError
 
+# A run writes the first when it starts, and the second when it has finished.
+CONFIG_FILE = "config.yaml"
+REPORT_FILE = "report.json"
 # How the name of a file starts while it is being written.
 PARTIAL = ".partial-"
 

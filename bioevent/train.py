@@ -14,6 +14,7 @@ from bioevent.commands.config import compose_config, named_corpus, to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError
 from bioevent.settings import TrainSettings
+from bioevent.storage import CONFIG_FILE, REPORT_FILE
 
 PATHS = ("vectors", "init", "output", "resume", "corpus.train", "corpus.devel")
 
@@ -31,7 +32,7 @@ def main(config: DictConfig) -> None:
             raise BioeventError(
                 "-m goes with neither resume= nor several devices; start such runs one by one"
             )
-        if config.output and Path(config.output, "config.yaml").exists():
+        if config.output and Path(config.output, CONFIG_FILE).exists():
             raise BioeventError(f"{config.output} holds a run; give the sweep another output=")
         job = f"{hydra.job.num}-{settings.event_type}"
         settings.output = str(Path(config.output or hydra.sweep.dir, job).absolute())
@@ -61,13 +62,13 @@ def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
 def _resumed(config: DictConfig, overrides: Sequence[str]) -> DictConfig:
     """The run's own config. Overrides may repeat what it says, but change only the hardware."""
     folder = Path(config.resume)
-    if not (folder / "config.yaml").is_file():
-        raise BioeventError(f"{folder} holds no config.yaml; set resume= to the output folder of a run")
-    if (folder / "report.json").exists():
+    if not (folder / CONFIG_FILE).is_file():
+        raise BioeventError(f"{folder} holds no {CONFIG_FILE}; set resume= to the output folder of a run")
+    if (folder / REPORT_FILE).exists():
         raise BioeventError(
             f"the run in {folder} has finished; to train its model further, use init={folder}"
         )
-    saved = OmegaConf.merge(config, OmegaConf.load(folder / "config.yaml"))
+    saved = OmegaConf.merge(config, OmegaConf.load(folder / CONFIG_FILE))
     assert isinstance(saved, DictConfig)
     saved.output = saved.resume = str(folder)
     for key in (re.split("[=@]", override.lstrip("+~"))[0] for override in overrides):

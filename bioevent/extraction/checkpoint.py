@@ -16,7 +16,7 @@ from bioevent.model.network import Network
 from bioevent.model.transformer import Transformer
 from bioevent.model.vocabulary import Vocabulary
 from bioevent.settings import ModelSettings
-from bioevent.storage import write_atomically
+from bioevent.storage import CONFIG_FILE, REPORT_FILE, write_atomically
 from bioevent.vectors.table import WordVectors
 
 FORMAT = "bioevent"
@@ -98,7 +98,7 @@ def _files(path: Path) -> list[Path]:
         return [path]
     if (path / FILE_NAME).is_file():
         return [path / FILE_NAME]
-    if (path / "config.yaml").is_file() and not (path / "report.json").is_file():
+    if (path / CONFIG_FILE).is_file() and not (path / REPORT_FILE).is_file():
         raise InputError(
             Problem(path, None, "this run has not finished", f"go on with bioevent.train resume={path}")
         )

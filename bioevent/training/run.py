@@ -22,15 +22,12 @@ from bioevent.formats.files import create_files
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainerSettings, TrainSettings
-from bioevent.storage import PARTIAL, require_unused, write_json
+from bioevent.storage import CONFIG_FILE, PARTIAL, REPORT_FILE, require_unused, write_json
 from bioevent.training.fitting import RESUME_FILE
 from bioevent.training.recipe import Recipe, folder_name
 from bioevent.training.splits import Split, make_splits
 
 log = logging.getLogger(__name__)
-
-CONFIG_FILE = "config.yaml"
-REPORT_FILE = "report.json"
 
 
 def train(settings: TrainSettings) -> Report | None:
