@@ -4,7 +4,7 @@ Annotations refer to one another by id, as they do in the files. Offsets count c
 `Document.text`, and spans are half-open.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -28,6 +28,8 @@ class Mention(Annotation):
     """A `T` line: an entity or a trigger. A discontinuous one has several spans."""
 
     spans: tuple[Span, ...]
+    # Only of an entity that a model has found. It then counts as given, since events are built on it.
+    confidence: float | None = None
 
     @property
     def start(self) -> int:
@@ -67,6 +69,7 @@ class Relation(Annotation):
     """An `R` line."""
 
     arguments: tuple[Argument, ...]
+    confidence: float | None = None
 
 
 @dataclass(frozen=True)
@@ -106,12 +109,16 @@ Kind = TypeVar("Kind", bound=Annotation)
 
 @dataclass(frozen=True)
 class Document:
-    """`id` is the path below the corpus folder, without suffix; `source` is the text's file, if any."""
+    """`id` is the path below the corpus folder, without suffix; `source` is the text's file, if any.
+
+    In a `raw` document nobody has marked the entities, which is not the same as its having none.
+    """
 
     id: str
     text: str
     annotations: tuple[Annotation, ...] = ()
     source: Path | None = field(default=None, compare=False)
+    raw: bool = False
 
     def select(self, kind: type[Kind]) -> tuple[Kind, ...]:
         return tuple(annotation for annotation in self.annotations if isinstance(annotation, kind))
@@ -135,4 +142,4 @@ class Document:
     def without_answers(self) -> "Document":
         """What a system is allowed to see."""
         given = tuple(annotation for annotation in self.annotations if annotation.given)
-        return Document(self.id, self.text, given, self.source)
+        return replace(self, annotations=given)
