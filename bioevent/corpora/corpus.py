@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bioevent.annotation.document import Document
+from bioevent.annotation.document import Attribute, Document, Mention, Relation
 from bioevent.corpora.download import Download
 from bioevent.errors import BioeventError
 from bioevent.storage import cache_folder
@@ -25,7 +25,7 @@ class Corpus:
     devel: str | None
     # A glob on document names.
     pattern: str
-    # The entity types that are input rather than answers. None follows the files' own convention.
+    # The entity, relation and attribute types that are input. None follows the files' own convention.
     given: list[str] | None
     # The share of the training documents to score on when there is no devel folder.
     holdout: float
@@ -51,7 +51,12 @@ class Corpus:
 
     def check_given(self, documents: Sequence[Document]) -> None:
         """A mistyped type would give the model no entities, and so no events."""
-        types = {mention.type for document in documents for mention in document.mentions.values()}
+        types = {
+            annotation.type
+            for document in documents
+            for annotation in document.annotations
+            if isinstance(annotation, Mention | Relation | Attribute)
+        }
         if missing := sorted(set(self.given or ()) - types):
             raise BioeventError(
                 f"corpus.given names {', '.join(missing)}, but the types are: {', '.join(sorted(types))}"

@@ -4,21 +4,28 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from bioevent.annotation.document import Annotation, Event, Mention
+from bioevent.annotation.document import Annotation, Attribute, Event, Mention, Relation
 from bioevent.formats.validation import references
 
 
 def mark_given(
-    annotations: Sequence[Annotation], given_types: Collection[str] | None, answer_types: Collection[str]
+    annotations: Sequence[Annotation],
+    given_types: Collection[str] | None,
+    answer_types: Collection[str],
+    *,
+    answers: bool,
 ) -> tuple[Annotation, ...]:
     """For brat, which keeps input and answers in one file.
 
     `answer_types` are never given, unless `given_types` names them: such are the corpus's event types.
+    Nor are relations and attributes in a file that holds `answers`. In the input to a prediction, those on
+    given mentions are given, so that they reach the output.
     """
     events = [annotation for annotation in annotations if isinstance(annotation, Event)]
     triggers = {event.trigger for event in events}
     # A trigger that no event uses would give an answer away if it passed for an entity.
     withheld_types = {*answer_types, *(event.type for event in events)}
+    named_types = given_types or ()
     entities = {
         mention.id
         for mention in annotations
@@ -30,6 +37,8 @@ def mark_given(
     def is_given(annotation: Annotation) -> bool:
         if isinstance(annotation, Mention | Event):
             return annotation.id in entities
+        if answers and isinstance(annotation, Relation | Attribute) and annotation.type not in named_types:
+            return False
         return entities.issuperset(references(annotation))
 
     return tuple(replace(annotation, given=is_given(annotation)) for annotation in annotations)

@@ -20,7 +20,12 @@ _EVENT_TYPE = re.compile(r"^\ufeff?E\S* *\t *(\S+):", re.MULTILINE)
 
 
 def read_document(
-    id: str, files: Files, given_types: Collection[str] | None, answer_types: Collection[str]
+    id: str,
+    files: Files,
+    given_types: Collection[str] | None,
+    answer_types: Collection[str],
+    *,
+    answers: bool = True,
 ) -> Document:
     saved = read_text(files[".txt"], MAX_TEXT_BYTES)
     if len(saved) > MAX_DOCUMENT_CHARACTERS:
@@ -28,7 +33,7 @@ def read_document(
     entries, malformed = _read_entries(files)
     text = indexed_text(saved, entries)
     _validate(text, entries, malformed, gold=True)
-    return Document(id, text, _annotations(entries, files, given_types, answer_types), files[".txt"])
+    return Document(id, text, _annotations(entries, files, given_types, answer_types, answers), files[".txt"])
 
 
 def read_answer(
@@ -43,7 +48,7 @@ def read_answer(
         given = gold.without_answers().annotations
         entries = [Entry(annotation, files[".a2"], None) for annotation in given] + entries
     _validate(gold.text, entries, malformed, gold=False)
-    return replace(gold, annotations=_annotations(entries, files, given_types, answer_types))
+    return replace(gold, annotations=_annotations(entries, files, given_types, answer_types, answers=True))
 
 
 def scan_event_types(documents: Iterable[Files]) -> set[str]:
@@ -92,9 +97,13 @@ def _validate(
 
 
 def _annotations(
-    entries: Sequence[Entry], files: Files, given_types: Collection[str] | None, answer_types: Collection[str]
+    entries: Sequence[Entry],
+    files: Files,
+    given_types: Collection[str] | None,
+    answer_types: Collection[str],
+    answers: bool,
 ) -> tuple[Annotation, ...]:
     annotations = [entry.annotation for entry in entries]
     if ".ann" in files:
-        return mark_given(annotations, given_types, answer_types)
+        return mark_given(annotations, given_types, answer_types, answers=answers)
     return narrow_given(annotations, given_types)

@@ -1,7 +1,12 @@
 """The four counts behind every score, and their sum by type."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
+from typing import Literal
+
+# What is scored, as `Tally` and the report name it. An attribute of an event is a modification.
+Kind = Literal["events", "modifications", "relations", "attributes", "entities"]
+WITHIN, ACROSS = "within_sentence", "across_sentences"
 
 
 @dataclass(frozen=True)
@@ -47,9 +52,20 @@ class Tally:
 
     events: dict[str, Counts] = field(default_factory=dict)
     modifications: dict[str, Counts] = field(default_factory=dict)
+    relations: dict[str, Counts] = field(default_factory=dict)
+    attributes: dict[str, Counts] = field(default_factory=dict)
+    entities: dict[str, Counts] = field(default_factory=dict)
+    # The relations once more, as WITHIN or ACROSS.
+    reach: dict[str, Counts] = field(default_factory=dict)
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(_add(self.events, other.events), _add(self.modifications, other.modifications))
+        return Tally(*(_add(getattr(self, part.name), getattr(other, part.name)) for part in fields(self)))
+
+    def types(self, kind: Kind) -> dict[str, Counts]:
+        return dict(getattr(self, kind))
+
+    def total(self, kind: Kind) -> Counts:
+        return sum(self.types(kind).values(), Counts())
 
 
 def _add(left: Mapping[str, Counts], right: Mapping[str, Counts]) -> dict[str, Counts]:

@@ -1,18 +1,17 @@
 """The rules of the 2013 Cancer Genetics and Pathway Curation evaluators, for any vocabulary."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from bioevent.annotation.document import Document, Equivalence, Mention
+from bioevent.annotation.document import Document, Mention
+from bioevent.scoring.equivalents import connect, equivalence_lines, families
 from bioevent.scoring.items import Filler, Item, Node, align_mentions, identity, read_items
 from bioevent.scoring.matching import Matcher
 from bioevent.scoring.spans import Windows
 from bioevent.scoring.verdicts import Verdicts
-
-Member = TypeVar("Member", bound=Hashable)
 
 
 def judge(gold: Document, answer: Document, task: int, approximate: bool) -> Verdicts:
@@ -45,16 +44,11 @@ class GeneralMatcher(Matcher):
     def __init__(self, gold: Document, windows: Windows | None) -> None:
         super().__init__(windows)
         self._trigger_types = {event.type for event in gold.events.values()}
-        lines = [
-            [gold.mentions[member] for member in equivalence.members if member in gold.mentions]
-            for equivalence in gold.select(Equivalence)
-        ]
         self._equivalents: dict[Mention, frozenset[Hashable]] = {}
-        for group in _connect(lines):
+        for group in connect(equivalence_lines(gold)):
             self._equivalents |= dict.fromkeys(group, frozenset(map(identity, group)))
         # Coarser than the above: an answer's own mention has no equivalents, yet can match one that has.
-        families = _connect([identity(mention) for mention in line] for line in lines)
-        self._families = {member: number for number, family in enumerate(families) for member in family}
+        self._families = families(gold)
 
     def mentions_match(self, answer: Mention, gold: Mention) -> bool:
         if self._is_trigger(gold):
@@ -150,16 +144,3 @@ def _surplus(partners: Mapping[Item, Sequence[Item]]) -> set[Item]:
         if items:
             groups[tuple(items)].append(answer)
     return {answer for items, answers in groups.items() for answer in answers[len(items) :]}
-
-
-def _connect(lines: Iterable[Sequence[Member]]) -> list[set[Member]]:
-    """Joins the lines that share a member."""
-    groups: dict[Member, set[Member]] = {}
-    for line in lines:
-        for member in line:
-            ends = groups.setdefault(line[0], {line[0]}), groups.setdefault(member, {member})
-            smaller, larger = sorted(ends, key=len)
-            if smaller is not larger:
-                larger |= smaller
-                groups |= dict.fromkeys(smaller, larger)
-    return list({id(group): group for group in groups.values()}.values())

@@ -9,7 +9,7 @@ from bioevent.scoring.items import Filler, Item, Node, align_mentions, read_item
 from bioevent.scoring.matching import Matcher
 from bioevent.scoring.normal_form import order_arguments, representatives, restrict
 from bioevent.scoring.spans import Windows
-from bioevent.scoring.verdicts import Verdict, Verdicts
+from bioevent.scoring.verdicts import Verdicts
 
 EVENT_TYPES = (
     "Gene_expression",
@@ -44,21 +44,30 @@ def judge(gold: Document, answer: Document, task: int, approximate: bool) -> Ver
     answer_items = _for_task(read_items(answer, mentions, rewrite_answer, _merge_key), task)
     windows = Windows(gold, is_space=lambda character: character == " ", enter_mentions=True)
     partners = GeniaMatcher(windows if approximate else None).partners(answer_items, gold_items)
-    left_out = {item for item in gold_items + answer_items if skips(gold) or not _is_official(item)}
+    skipped = skips(gold, answer)
+    left_out = {
+        item
+        for item in gold_items + answer_items
+        if skipped or item.type not in (MODIFICATION_TYPES if item.is_modification else EVENT_TYPES)
+    }
     return Verdicts.from_partners(gold_items, partners, uncounted=left_out | _surplus(partners))
 
 
-def skips(gold: Document) -> bool:
-    """The evaluator passes over a document with an empty `.a1`, wrong answers included."""
-    return not gold.entities
+def skips(gold: Document, answer: Document) -> bool:
+    """The evaluator passes over a document with an empty `.a1`, wrong answers included.
+
+    It never meets a system that finds entities itself, whose events on false ones must not go free.
+    """
+    return not gold.entities and not answer.entities
 
 
 def unofficial_types(verdicts: Verdicts) -> set[str]:
     """The types in a document that are in no official total."""
+    official = {"events": EVENT_TYPES, "modifications": MODIFICATION_TYPES}
     return {
         verdict.type
         for verdict in (*verdicts.gold.values(), *verdicts.answer.values())
-        if not _is_official(verdict)
+        if verdict.kind in official and verdict.type not in official[verdict.kind]
     }
 
 
@@ -91,10 +100,6 @@ class GeniaMatcher(Matcher):
 
 def _is_protein(mention: Mention) -> bool:
     return mention.given and mention.type != SECONDARY_ENTITY
-
-
-def _is_official(item: Item | Verdict) -> bool:
-    return item.type in (MODIFICATION_TYPES if item.is_modification else EVENT_TYPES)
 
 
 def _labels(event: Node) -> list[tuple[str, int]]:

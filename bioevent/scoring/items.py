@@ -25,8 +25,7 @@ class Link(NamedTuple):
 
     @property
     def is_secondary(self) -> bool:
-        """Sites and locations, which only task 2 scores."""
-        return "Site" in self.role or "Loc" in self.role
+        return is_secondary(self.role)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +47,19 @@ class Item:
     is_modification: bool
 
 
+def is_secondary(role: str) -> bool:
+    """Sites and locations, which only task 2 scores."""
+    return "Site" in role or "Loc" in role
+
+
 def identity(mention: Mention) -> tuple[str, tuple[Span, ...]]:
     """What a mention is, whatever a file calls it."""
     return mention.type, tuple(sorted(mention.spans))
+
+
+def attribute_name(attribute: Attribute) -> str:
+    """Each value is scored as a type of its own."""
+    return attribute.type if attribute.value is None else f"{attribute.type}={attribute.value}"
 
 
 def align_mentions(gold: Document, answer: Document) -> dict[str, Mention]:
@@ -85,8 +94,7 @@ def read_items(
     entries = [(event.id, event.type, resolver.node(event), False) for event in document.events.values()]
     for attribute in document.select(Attribute):
         if event := document.events.get(attribute.target):
-            name = attribute.type if attribute.value is None else f"{attribute.type}={attribute.value}"
-            entries.append((attribute.id, name, resolver.node(event), True))
+            entries.append((attribute.id, attribute_name(attribute), resolver.node(event), True))
 
     items: dict[Hashable, Item] = {}
     for annotation_id, name, node, is_modification in entries:

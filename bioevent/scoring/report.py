@@ -2,13 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 from bioevent.errors import BioeventError
-from bioevent.scoring.counts import Counts, Tally
+from bioevent.scoring.counts import ACROSS, WITHIN, Counts, Kind, Tally
 
 Row = tuple[str, ...]
 HEADINGS = ("type", "gold", "matched", "answer", "matched", "precision", "recall", "F1")
+# The kinds that a report may lack, with the key of their rows by type.
+TYPE_KEYS: dict[Kind, str] = {
+    "relations": "relation_types",
+    "attributes": "attribute_types",
+    "entities": "entity_types",
+}
 
 
 @dataclass(frozen=True)
@@ -48,12 +55,19 @@ class Report:
         return f"{self.rules} rules, task {self.task}, {self.match} matching"
 
     @property
+    def headlines(self) -> dict[Kind, Counts]:
+        """Those of events, relations, attributes and entities that occur, in that order. Never empty."""
+        kinds: tuple[Kind, ...] = ("events", *TYPE_KEYS)
+        rows = {kind: self.tally.total(kind) for kind in kinds if self.tally.types(kind)}
+        return rows or {"events": self.events}
+
+    @property
     def events(self) -> Counts:
-        return sum(self.tally.events.values(), Counts())
+        return self.tally.total("events")
 
     @property
     def modifications(self) -> Counts | None:
-        return sum(self.tally.modifications.values(), Counts()) if self.scores_modifications else None
+        return self.tally.total("modifications") if self.scores_modifications else None
 
     @property
     def total(self) -> Counts | None:
@@ -72,9 +86,19 @@ class Report:
             for name, counts in self.tally.modifications.items()
         }
 
+    @property
+    def reach(self) -> dict[str, Counts]:
+        """The relations within a sentence, and those across sentences."""
+        return {name: self.tally.reach.get(name, Counts()) for name in (WITHIN, ACROSS)}
+
+    @property
+    def attributes_macro_f1(self) -> float:
+        """Each value weighs the same, so always giving the commonest one scores badly."""
+        return fmean([counts.f1 for counts in self.tally.attributes.values()] or [0.0])
+
     def to_dict(self) -> dict[str, Any]:
         sums = {"events": self.events, "modifications": self.modifications, "total": self.total}
-        return {
+        contents = {
             "rules": self.rules,
             "task": self.task,
             "match": self.match,
@@ -83,23 +107,43 @@ class Report:
             "skipped_documents": self.skipped_documents,
             "left_out_types": sorted(self.left_out_types),
             **{name: counts.to_dict() for name, counts in sums.items() if counts},
-            "types": {name: counts.to_dict() for name, counts in self.types.items()},
+            "types": _dicts(self.types),
         }
+        for kind, key in TYPE_KEYS.items():
+            if types := self.tally.types(kind):
+                contents |= {kind: self.tally.total(kind).to_dict(), key: _dicts(types)}
+        if self.tally.relations:
+            contents |= {f"relations_{name}": row for name, row in _dicts(self.reach).items()}
+        if self.tally.attributes:
+            contents["attributes_macro_f1"] = self.attributes_macro_f1
+        return contents
 
     def table(self) -> str:
-        blocks: list[list[Row]] = [[HEADINGS], _rows(self.tally.events), _rows({"all events": self.events})]
+        blocks: list[list[Row]] = [[HEADINGS]]
+        if "events" in self.headlines:
+            blocks += self._blocks("events")
         if self.modifications and self.tally.modifications:
-            blocks += [_rows(self.tally.modifications), _rows({"all modifications": self.modifications})]
+            blocks += self._blocks("modifications")
             if self.total:
                 blocks.append(_rows({"total": self.total}))
+        blocks += [block for kind in TYPE_KEYS if kind in self.headlines for block in self._blocks(kind)]
         title = f"{self.setting}: {_plural(self.documents, 'document')}"
         return "\n".join([title, "", _align([block for block in blocks if block]), *self._notes()])
+
+    def _blocks(self, kind: Kind) -> list[list[Row]]:
+        """A kind's types, then its sums."""
+        sums = _rows({f"all {kind}": self.tally.total(kind)})
+        if kind == "relations":
+            sums += _rows({f"  {name.replace('_', ' ')}": counts for name, counts in self.reach.items()})
+        if kind == "attributes":
+            sums.append(("  macro average", *[""] * (len(HEADINGS) - 2), f"{self.attributes_macro_f1:.2f}"))
+        return [_rows(self.tally.types(kind)), sums]
 
     def _notes(self) -> list[str]:
         notes = []
         if self.missing_answers:
             files = _plural(self.missing_answers, "answer file")
-            notes.append(f"{files} missing: the gold events there count as misses.")
+            notes.append(f"{files} missing: the gold annotations there count as misses.")
         if self.skipped_documents:
             documents = _plural(self.skipped_documents, "document")
             notes.append(f"{documents} without given entities left out, as the official scorer does.")
@@ -107,6 +151,10 @@ class Report:
             names = ", ".join(sorted(self.left_out_types))
             notes.append(f"Types outside GENIA 2011 left out: {names}. rules=general scores them.")
         return ["", *notes] if notes else []
+
+
+def _dicts(counts: Mapping[str, Counts]) -> dict[str, dict[str, float]]:
+    return {name: row.to_dict() for name, row in counts.items()}
 
 
 def _rows(counts: Mapping[str, Counts]) -> list[Row]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError
-from bioevent.scoring import general, genia
+from bioevent.scoring import exact, general, genia
 from bioevent.scoring.counts import Counts, Tally
 from bioevent.scoring.items import invalid
 from bioevent.scoring.report import Report
@@ -29,12 +29,17 @@ class Scorer:
             if (value := getattr(self, name)) not in valid:
                 raise BioeventError(f"{name}={value!r} is not valid; choose from {_listing(valid)}")
 
-    def judge(self, gold: Document, answer: Document) -> Verdicts:
-        """Which events and modifications of one document matched."""
+    def judge(self, gold: Document, answer: Document, entities: bool = False) -> Verdicts:
+        """Which events, modifications, relations and attributes of one document matched.
+
+        With `entities` they are judged too; `scores_entities` says whether that means anything.
+        """
         if answer.text != gold.text:
             cause = f"the text differs from that of gold document {gold.id}"
             raise invalid(answer, cause, "predict from gold's own text, so that offsets can be compared")
-        return RULES[self.rules](gold, answer, self.task, self.match == "approximate")
+        verdicts = RULES[self.rules](gold, answer, self.task, self.match == "approximate")
+        verdicts |= exact.judge_relations(gold, answer) | exact.judge_attributes(gold, answer)
+        return verdicts | exact.judge_entities(gold, answer) if entities else verdicts
 
     def count(self, gold: Document, answer: Document) -> Tally:
         return self.judge(gold, answer).tally()
@@ -44,21 +49,27 @@ class Scorer:
         gold: Sequence[Document],
         answers: Mapping[str, Document],
         event_types: Collection[str] | None = None,
+        entities: bool | None = None,
     ) -> Report:
-        """`answers` is keyed by document id; the events of a document without one are all missed.
+        """`answers` is keyed by document id; everything in a document without one is missed.
 
-        With `event_types` the report covers those types alone. Modification types may be among them.
+        With `event_types` the report covers those types, and no relations or attributes. Modification types
+        may be among them. `entities` says whether to score those, in place of `scores_entities`.
         """
         if strays := answers.keys() - {document.id for document in gold}:
             cause = f"there is no gold document {min(strays)}"
             raise invalid(answers[min(strays)], cause, "remove this answer or add its gold document")
 
         is_genia = self.rules == "genia"
-        tally, left_out = Tally(), set[str]()
+        if entities is None:
+            entities = scores_entities(gold, answers)
+        tally, left_out, skipped = Tally(), set[str](), 0
         for document in gold:
-            verdicts = self.judge(document, answers.get(document.id) or Document(document.id, document.text))
+            answer = answers.get(document.id) or Document(document.id, document.text)
+            verdicts = self.judge(document, answer, entities)
             tally += verdicts.tally()
             if is_genia:
+                skipped += genia.skips(document, answer)
                 left_out |= genia.unofficial_types(verdicts)
         report = Report(
             self.rules,
@@ -68,10 +79,20 @@ class Scorer:
             documents=len(gold),
             missing_answers=sum(document.id not in answers for document in gold),
             scores_modifications=not is_genia or self.task == 3,
-            skipped_documents=sum(map(genia.skips, gold)) if is_genia else 0,
+            skipped_documents=skipped,
             left_out_types=frozenset(left_out),
         )
         return report if event_types is None else _narrow(report, event_types)
+
+
+def scores_entities(gold: Sequence[Document], answers: Mapping[str, Document]) -> bool:
+    """Entities that were copied from gold would score 100 for nothing.
+
+    One answer with its own settles it for all, since a document that is tagged perfectly looks like a copy.
+    """
+    return exact.has_entities_alone([*gold, *answers.values()]) or any(
+        exact.has_own_entities(document, answers[document.id]) for document in gold if document.id in answers
+    )
 
 
 def _narrow(report: Report, names: Collection[str]) -> Report:
@@ -81,6 +102,7 @@ def _narrow(report: Report, names: Collection[str]) -> Report:
     kept = Tally(
         {name: events.get(name, Counts()) for name in sorted(names) if name not in modification_types},
         {name: counts for name, counts in modifications.items() if name in names},
+        entities=report.tally.entities,
     )
     if report.rules == "genia" and (unknown := sorted(kept.events.keys() - genia.EVENT_TYPES)):
         raise BioeventError(

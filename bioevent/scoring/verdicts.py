@@ -1,21 +1,25 @@
-"""What became of each event and modification of a document. Counts are sums of these."""
+"""What became of each scored annotation of a document. Counts are sums of these."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from bioevent.scoring.counts import Counts, Tally
+from bioevent.scoring.counts import ACROSS, WITHIN, Counts, Kind, Tally
 from bioevent.scoring.items import Item
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`counted` is false for a duplicate, a surplus right answer, or a type that the rules leave out."""
+    """`counted` is false for a duplicate, a surplus right answer, or a type that the rules leave out.
+
+    Only a relation is ever marked `across_sentences`.
+    """
 
     type: str
-    is_modification: bool
+    kind: Kind
     matched: bool
     counted: bool
+    across_sentences: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Verdicts:
             return {
                 name: Verdict(
                     item.type,
-                    item.is_modification,
+                    "modifications" if item.is_modification else "events",
                     matched=item in matched,
                     counted=name == item.ids[0] and item not in uncounted,
                 )
@@ -47,12 +51,16 @@ class Verdicts:
 
         return cls(by_id(gold), by_id(partners))
 
+    def __or__(self, other: "Verdicts") -> "Verdicts":
+        return Verdicts(self.gold | other.gold, self.answer | other.answer)
+
     def tally(self) -> Tally:
-        events: defaultdict[str, Counts] = defaultdict(Counts)
-        modifications: defaultdict[str, Counts] = defaultdict(Counts)
+        parts: defaultdict[str, defaultdict[str, Counts]] = defaultdict(lambda: defaultdict(Counts))
         shares = [(one, Counts(gold=1, gold_matched=one.matched)) for one in self.gold.values()]
         shares += [(one, Counts(answer=1, answer_matched=one.matched)) for one in self.answer.values()]
         for verdict, share in shares:
             if verdict.counted:
-                (modifications if verdict.is_modification else events)[verdict.type] += share
-        return Tally(dict(events), dict(modifications))
+                parts[verdict.kind][verdict.type] += share
+                if verdict.kind == "relations":
+                    parts["reach"][ACROSS if verdict.across_sentences else WITHIN] += share
+        return Tally(**{name: dict(counts) for name, counts in parts.items()})

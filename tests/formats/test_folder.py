@@ -50,12 +50,16 @@ def test_prediction_sees_only_what_is_given(save, files):
     assert [annotation.id for annotation in document.annotations] == ["T1", "T2", "T3"]
 
 
-def test_brat_lines_about_given_mentions_are_given(save):
+@pytest.mark.parametrize(
+    ("options", "also_given"),
+    [({}, []), ({"answers": False}, ["A1", "R1"]), ({"given_types": ["Protein", "R"]}, ["R1"])],
+)
+def test_brat_relations_and_attributes_are_answers_but_other_lines_are_given(save, options, also_given):
     extra = (
         "*\tEquiv T1 T2\nN1\tRef T1 DB:1\tx\n#1\tNote T1\tx\nA1\tHuman T1\n#2\tNote T4\tx\nR1\tR A:T1 B:T2\n"
     )
-    [document] = read_folder(save(BRAT | {"d.ann": A1 + A2 + extra}))
-    assert given_ids(document) == ["T1", "T2", "T3", "*", "N1", "#1", "A1", "R1"]
+    [document] = read_folder(save(BRAT | {"d.ann": A1 + A2 + extra}), **options)
+    assert given_ids(document) == ["T1", "T2", "T3", "*", "N1", "#1", *also_given]
 
 
 @pytest.mark.parametrize("answers", [True, False])

@@ -78,6 +78,8 @@ def test_folders_lose_only_confidence(save, document, format):
     conf.add(document)
     conf.write(folder)
     plain = [replace(a, confidence=None) if isinstance(a, Event) else a for a in document.annotations]
+    if format == "brat":  # Which cannot say that a relation or an attribute is given.
+        plain = [replace(a, given=False) if isinstance(a, Relation | Attribute) else a for a in plain]
     assert content(*read_folder(folder)) == (document.id, document.text, Counter(plain))
 
 

@@ -2,7 +2,16 @@
 
 from dataclasses import astuple
 
-from bioevent.annotation.document import Argument, Attribute, Document, Equivalence, Event, Mention, Span
+from bioevent.annotation.document import (
+    Argument,
+    Attribute,
+    Document,
+    Equivalence,
+    Event,
+    Mention,
+    Relation,
+    Span,
+)
 from bioevent.scoring.counts import Counts
 from bioevent.scoring.scorer import Scorer
 
@@ -39,6 +48,8 @@ def _annotation(line, text, given):
         return Mention(id, head, spans, given=given)
     if id.startswith("E"):
         return Event(id, *head.split(":"), tuple(Argument(*argument.split(":")) for argument in rest))
+    if id.startswith("R"):
+        return Relation(id, head, tuple(Argument(*argument.split(":")) for argument in rest), given=given)
     if id == "*":
         return Equivalence(id, head, tuple(rest))
-    return Attribute(id, head, *rest)
+    return Attribute(id, head, *rest, given=given)
