@@ -1,4 +1,4 @@
-"""Why events are missed or wrong, by the first thing that went amiss. Sites and locations are left out.
+"""Why a GE11 model's events are missed or spurious, and which trigger types it confuses most.
 
 python benchmarks/errors.py RUN GOLD_FOLDER
 
@@ -9,65 +9,29 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from bioevent.annotation.document import Document, Event
+from bioevent.analysis.errors import classify_errors, trigger_confusions
 from bioevent.extraction.extractor import Extractor
 from bioevent.formats.folder import read_folder
-from bioevent.graph.encoding import Anchors
 from bioevent.scoring.scorer import Scorer
-from bioevent.syntax.tokens import split_sentences
-
-
-def offsets(document: Document, name: str) -> set[int]:
-    """Those of a mention, or of an event's trigger."""
-    mention = document.mentions[document.events[name].trigger if name in document.events else name]
-    return set(range(mention.start, mention.end))
-
-
-def core(document: Document, events: list[Event]) -> list[tuple[str, set[int], str]]:
-    arguments = (a for event in events for a in event.arguments if a.role in ("Theme", "Cause"))
-    return [(a.role, offsets(document, a.filler), a.filler) for a in arguments]
-
-
-def covered(wanted: list, offered: list) -> bool:
-    return all(
-        any(role == other and place & there for other, there, _ in offered) for role, place, _ in wanted
-    )
-
-
-def classify(event: Event, own: Document, other: Document, anchors: Anchors, wrong: set[str]) -> str:
-    arguments = core(own, [event])
-    if any(anchors.find(filler)[0] != anchors.find(event.id)[0] for *_, filler in arguments):
-        return "argument in another sentence"
-    rivals = [rival for rival in other.events.values() if offsets(other, rival.id) & offsets(own, event.id)]
-    if not rivals:
-        return "no trigger there"
-    if not (theirs := core(other, [rival for rival in rivals if rival.type == event.type])):
-        return "wrong type"
-    ours = core(own, [mate for mate in own.events.values() if mate.trigger == event.trigger])
-    if not covered(arguments, theirs):
-        return "wrong argument"
-    if any(filler in wrong for *_, filler in arguments):
-        return "wrong inner event"
-    return "wrong grouping" if covered(theirs, ours) else "wrong argument"
 
 
 def main(run: Path, folder: Path) -> None:
     gold = read_folder(folder)
     if (held_out := run / "held-out.list").exists():
         gold = [document for document in gold if document.id in held_out.read_text().splitlines()]
-    missed, spurious = Counter(), Counter()
+    missed, spurious, confusions = Counter(), Counter(), Counter()
     for document, answer in zip(gold, Extractor.load(run).extract(gold), strict=True):
-        verdicts = Scorer("genia", 1, "approximate").judge(document, answer)
-        sides = (missed, document, answer, verdicts.gold), (spurious, answer, document, verdicts.answer)
-        for counts, own, other, judged in sides:
-            anchors = Anchors(own, split_sentences(own))
-            wrong = {name for name, verdict in judged.items() if not verdict.matched}
-            counts.update(
-                classify(own.events[n], own, other, anchors, wrong) for n in wrong if judged[n].counted
-            )
+        errors = classify_errors(document, answer, Scorer("genia", 1, "approximate").judge(document, answer))
+        missed.update(errors.missed.values())
+        spurious.update(errors.spurious.values())
+        confusions += trigger_confusions(document, answer)
     print(f"{'':30} missed  spurious")
     for name, _ in (missed + spurious).most_common():
         print(f"{name:30} {missed[name]:6}  {spurious[name]:8}")
+    print(f"\n{'gold trigger':22} {'predicted':22} count")
+    for (wanted, found), count in confusions.most_common():
+        if wanted != found:
+            print(f"{wanted or 'none':22} {found or 'none':22} {count:5}")
 
 
 if __name__ == "__main__":
