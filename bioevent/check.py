@@ -10,6 +10,7 @@ from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.folder import check_folder
 from bioevent.formats.jsonl import check_jsonl
+from bioevent.formats.kinds import is_jsonl
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import CheckSettings
 from bioevent.syntax.parser import Parser
@@ -20,6 +21,7 @@ SPLITS = ("train", "devel", "test")
 def main(config: DictConfig) -> None:
     from bioevent.analysis.ceiling import find_ceiling  # Only now, so that --help needs no networkx.
     from bioevent.analysis.overview import cautions, count_table
+    from bioevent.analysis.reach import describe_relations
     from bioevent.annotation.schema import Schema
 
     settings = to_settings(config, CheckSettings)
@@ -27,7 +29,7 @@ def main(config: DictConfig) -> None:
     splits: dict[str, list[Document]] = {}
     problems: list[Problem] = []
     for name, path in _paths(settings).items():
-        if path.suffix.lower() == ".jsonl":
+        if is_jsonl(path):
             splits[name], found = check_jsonl(path, given_types=corpus.given)
         else:
             splits[name], found = check_folder(path, given_types=corpus.given, pattern=corpus.pattern)
@@ -45,6 +47,8 @@ def main(config: DictConfig) -> None:
                 print(f"\nCeiling of {name} ({ceiling.report.setting}): F1 {ceiling.report.events.f1:.2f}")
                 for cause, count in ceiling.lost.most_common():
                     print(f"{count:6} lost: {cause}")
+            if lines := list(describe_relations(documents)):
+                print(f"\nRelations of {name}:", *lines, sep="\n")
         print("", *(f"warning: {caution}" for caution in cautions(splits, train)), sep="\n")
     if problems:
         print(*problems, sep="\n", flush=True)

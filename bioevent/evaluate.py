@@ -9,10 +9,14 @@ from omegaconf import DictConfig
 from bioevent.annotation.document import Document
 from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
+from bioevent.corpora.corpus import Corpus
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_answers, read_folder
+from bioevent.formats.jsonl import iter_jsonl
+from bioevent.formats.kinds import is_jsonl
 from bioevent.scoring.bootstrap import compare
-from bioevent.scoring.counts import Counts
+from bioevent.scoring.counts import Counts, Kind
+from bioevent.scoring.exact import has_entities_alone
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import EvaluateSettings
 from bioevent.storage import require_unused, write_json
@@ -23,13 +27,18 @@ def main(config: DictConfig) -> None:
     scorer = Scorer(settings.rules, settings.task, settings.match)
     if bool(settings.checkpoint) == bool(settings.predictions):
         raise BioeventError("give either checkpoint=PATH or predictions=DIR; see --help")
+    if settings.find_entities and settings.predictions:
+        raise BioeventError(
+            "find_entities=true needs checkpoint=PATH; leave it out, since predictions that bring "
+            "their own entities are scored on them anyway"
+        )
     if settings.report:
         require_unused(Path(settings.report), "report")
     corpus = settings.corpus
     folder = settings.gold or corpus.folder("devel")
     if folder is None:
         raise BioeventError("nothing to score against; give gold=DIR, or a named corpus such as corpus=ge11")
-    gold = read_folder(folder, given_types=corpus.given, pattern=corpus.pattern)
+    gold = _read_gold(Path(folder), corpus)
     if not any(document.entities for document in gold):  # A rare type may well be absent from a test set.
         corpus.check_given(gold)
     baseline = read_answers(settings.baseline, gold, corpus.given) if settings.baseline else None
@@ -41,12 +50,20 @@ def main(config: DictConfig) -> None:
         from bioevent.extraction.extractor import Extractor  # Scoring files needs no torch.
 
         extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
-        answers, event_types = extractor.answer(gold), extractor.reported_types
+        inputs = gold
+        if settings.find_entities or has_entities_alone(gold):
+            inputs = [Document(document.id, document.text, raw=True) for document in gold]
+        answers, event_types = extractor.answer(inputs), extractor.reported_types
     if settings.event_type:
         known = sorted({event.type for document in gold for event in document.events.values()})
         if settings.event_type not in known:
             raise BioeventError(
-                f"gold has no event type '{settings.event_type}'; choose one of: {', '.join(known)}"
+                f"gold has no event type '{settings.event_type}'; "
+                + (
+                    f"choose one of: {', '.join(known)}"
+                    if known
+                    else "it has no events, so leave event_type out"
+                )
             )
         event_types = [settings.event_type]
 
@@ -54,22 +71,33 @@ def main(config: DictConfig) -> None:
     contents = {"corpus": corpus.name, "split": settings.gold or "devel", **report.to_dict()}
     print(f"{settings.gold or corpus.name + ' devel'}, {report.table()}")
     if baseline is not None:
-        comparison = compare(*(_by_document(scorer, gold, side, event_types) for side in (answers, baseline)))
-        contents["comparison"] = asdict(comparison)
-        print(f"\n{comparison}")
+        kind = next(iter(report.headlines))
+        sides = (_by_document(scorer, gold, side, event_types, kind) for side in (answers, baseline))
+        comparison = compare(*sides)
+        contents["comparison"] = {"of": kind, **asdict(comparison)}
+        print(f"\n{kind.capitalize()}. {comparison}")
     if settings.report:
         write_json(Path(settings.report), contents)
 
 
+def _read_gold(path: Path, corpus: Corpus) -> list[Document]:
+    if is_jsonl(path):
+        return list(iter_jsonl(path, given_types=corpus.given))
+    return read_folder(path, given_types=corpus.given, pattern=corpus.pattern)
+
+
 def _by_document(
-    scorer: Scorer, gold: Sequence[Document], answers: dict[str, Document], event_types: list[str] | None
+    scorer: Scorer,
+    gold: Sequence[Document],
+    answers: dict[str, Document],
+    event_types: list[str] | None,
+    kind: Kind,
 ) -> list[Counts]:
-    return [
-        scorer.score(
-            [document], {document.id: answers[document.id]} if document.id in answers else {}, event_types
-        ).events
-        for document in gold
-    ]
+    def counts(document: Document) -> Counts:
+        own = {document.id: answers[document.id]} if document.id in answers else {}
+        return scorer.score([document], own, event_types, entities=kind == "entities").tally.total(kind)
+
+    return [counts(document) for document in gold]
 
 
 if __name__ == "__main__":

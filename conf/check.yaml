@@ -10,6 +10,7 @@ hydra:
   help:
     template: |
       List every problem in a corpus, count its annotations, and show the best score that a model could get.
+      For relations, show how many sentences they span and how many cannot be learnt.
 
         python -m bioevent.check input=DIR
         python -m bioevent.check corpus=ge11
@@ -17,6 +18,7 @@ hydra:
       input=PATH           a folder of standoff or brat files, one that holds train/, devel/ and test/,
                            or a .jsonl file
       corpus=NAME          a named corpus instead
-      corpus.given=[A,B]   the entity types that are given, if not all are
+      corpus.given=[A,B]   the entity types that are given, if not all are, and any given relation
+                           or attribute types
 
       The exit status is 1 if there are errors.

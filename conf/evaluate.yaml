@@ -8,6 +8,7 @@ defaults:
 checkpoint: null
 predictions: null
 baseline: null
+find_entities: false
 event_type: null
 gold: null
 rules: ${corpus.rules}
@@ -20,18 +21,20 @@ hydra:
   help:
     template: |
       Score a checkpoint, or any system's files, as the official scorers do.
+      Relations, attributes, and entities that the system found are scored too.
 
         python -m bioevent.evaluate checkpoint=runs/all/model.ckpt corpus=ge11
         python -m bioevent.evaluate gold=DIR predictions=DIR rules=genia task=1
 
       checkpoint=PATH    a model, a run's folder, a folder of per-type models, or a list [A,B]
       predictions=PATH   instead: a folder of .a2 or .ann files, or a .jsonl file
+      find_entities=true score the checkpoint from text alone, on the entities that it finds
       corpus=NAME        score on its devel split, by its own rules
-      gold=DIR           score on these documents
+      gold=PATH          score on these documents: a folder or a .jsonl file
       rules=NAME         genia, or general (the CG/PC algorithm with any vocabulary)
       task=N             1: core arguments; 2: sites and locations too; 3: negation and speculation
       match=NAME         approximate (the default) or strict
-      event_type=NAME    score that type alone
+      event_type=NAME    score that event type alone
       baseline=PATH      another system's predictions, to compare with by a paired bootstrap
       report=FILE        write the counts to this new JSON file
       device=NAME        auto (the default), cpu or gpu

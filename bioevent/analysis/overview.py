@@ -6,9 +6,11 @@ from itertools import combinations
 
 from bioevent.annotation.document import Attribute, Document, Relation
 from bioevent.annotation.papers import papers_of
+from bioevent.scoring.items import attribute_name
 
 SCARCE = 10
 EXAMPLES = 5
+LEARNT = ("event", "attribute", "relation")
 
 
 def count_types(documents: Sequence[Document]) -> Counter[tuple[str, str]]:
@@ -22,8 +24,14 @@ def count_types(documents: Sequence[Document]) -> Counter[tuple[str, str]]:
             if mention.id not in triggers
         )
         counts.update(("event", event.type) for event in document.events.values())
-        counts.update(("attribute", attribute.type) for attribute in document.select(Attribute))
-        counts.update(("relation", relation.type) for relation in document.select(Relation))
+        counts.update(
+            ("given attribute" if attribute.given else "attribute", attribute_name(attribute))
+            for attribute in document.select(Attribute)
+        )
+        counts.update(
+            ("given relation" if relation.given else "relation", relation.type)
+            for relation in document.select(Relation)
+        )
     return counts
 
 
@@ -41,14 +49,10 @@ def cautions(splits: Mapping[str, Sequence[Document]], train: Sequence[Document]
     """Nothing here stops training, but each would make its result worse or its score too good."""
     in_train = count_types(train)
     everywhere = count_types([document for documents in splits.values() for document in documents])
-    scarce = [
-        key for key in sorted(everywhere) if key[0] in ("event", "attribute") and in_train[key] < SCARCE
-    ]
+    scarce = [key for key in sorted(everywhere) if key[0] in LEARNT and in_train[key] < SCARCE]
     if scarce:
         named = ", ".join(f"{key[1]} ({in_train[key]})" for key in scarce)
         yield f"scarce types, with under {SCARCE} examples to train on: {named}"
-    if any(kind == "relation" for kind, _ in everywhere):
-        yield "relations (R lines) are read and kept, but not learnt"
     for (one, ones), (other, others) in combinations(splits.items(), 2):
         papers = papers_of(d.id for d in ones) & papers_of(d.id for d in others)
         texts = {document.text for document in ones if document.text.strip()}

@@ -33,13 +33,22 @@ class Corpus:
     rules: str
     task: int
     download: Download | None
+    # Named, but with no download: the user puts it in `$BIOEVENT_DATA/corpora/`.
+    local: bool = False
 
     def folder(self, split: str) -> Path | None:
         """Where "train", "devel" or "test" is, downloaded if need be. None if there is no such split."""
         if own := {"train": self.train, "devel": self.devel, "test": None}[split]:
             return Path(own).expanduser()
         if self.download is not None:
-            return _locate(self.download) / split
+            return (_installed(self.download.folder) or self.download.fetch(cache_folder("corpora"))) / split
+        if self.local:
+            if not (root := _installed(self.name)):
+                raise BioeventError(
+                    f"corpus={self.name} has no download and is not in $BIOEVENT_DATA/corpora/{self.name}; "
+                    "put its train/ and devel/ folders of brat files there, and set BIOEVENT_DATA"
+                )
+            return root / split if split == "train" or (root / split).is_dir() else None
         if self.name == "sample":
             return None if split == "test" else SAMPLE / split
         if split == "train":
@@ -63,9 +72,9 @@ class Corpus:
             )
 
 
-def _locate(download: Download) -> Path:
+def _installed(name: str) -> Path | None:
     if data := os.environ.get("BIOEVENT_DATA"):
-        local = Path(data).expanduser() / "corpora" / download.folder
-        if local.is_dir():
-            return local
-    return download.fetch(cache_folder("corpora"))
+        folder = Path(data).expanduser() / "corpora" / name
+        if folder.is_dir():
+            return folder
+    return None

@@ -79,9 +79,7 @@ def _anchors(relation: Relation, document: Document) -> Iterator[Mention]:
     for _, filler in relation.arguments:
         event = document.events.get(filler)
         if not (mention := document.mentions.get(event.trigger if event else filler)):
-            cause = (
-                f"relation {relation.id} refers to {filler}, which is neither a mention nor an event"
-            )
+            cause = f"relation {relation.id} refers to {filler}, which is neither a mention nor an event"
             raise invalid(document, cause, f"define {filler} or remove the relation")
         yield mention
 

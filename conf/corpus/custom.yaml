@@ -4,8 +4,9 @@ name: custom
 train: null
 devel: null
 pattern: "*"    # a glob on document names
-given: null     # entity types that are input, e.g. [Protein]; null: .a1 mentions, or brat's non-triggers
+given: null     # types that are input, e.g. [Protein]; null: .a1 mentions, or brat's non-triggers
 holdout: 0.2    # the share of train to score on when there is no devel folder
 rules: general  # genia or general
 task: 2         # 1 leaves sites and locations out of the score
 download: null
+local: false    # true: look for it in $BIOEVENT_DATA/corpora/NAME

@@ -88,6 +88,16 @@ def test_a_named_corpus_is_looked_for_in_the_data_folder_and_then_the_cache(tmp_
     assert configured("cg13").folder("train") == tmp_path / "cache/bioevent/corpora/cg13/train"
 
 
+@pytest.mark.parametrize("name", ["ade", "bc2gm", "e3c"])
+def test_a_corpus_without_a_download_must_be_in_the_data_folder(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("BIOEVENT_DATA", str(tmp_path))
+    corpus = configured(name)
+    with pytest.raises(BioeventError, match=f"not in .BIOEVENT_DATA/corpora/{name}"):
+        corpus.folder("devel")
+    (devel := tmp_path / "corpora" / name / "devel").mkdir(parents=True)
+    assert (corpus.folder("devel"), corpus.folder("test")) == (devel, None)
+
+
 def test_the_users_folder_replaces_a_named_corpus_split():
     assert configured("ge11", "corpus.devel=mine").folder("devel") == Path("mine")
 
