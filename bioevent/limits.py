@@ -5,8 +5,17 @@ MAX_DOCUMENT_CHARACTERS = 2_000_000
 MAX_DOCUMENT_ANNOTATIONS = 100_000
 MAX_NESTING = 32
 
+# What one page of the viewer holds, gold and predictions together.
+MAX_PAGE_CHARACTERS = 5_000_000
+MAX_PAGE_ANNOTATIONS = 250_000
+
 # Longer sentences are split: parsing takes memory quadratic in their length.
 MAX_SENTENCE_TOKENS = 300
+
+# The tagger finds no longer entity.
+MAX_ENTITY_TOKENS = 20
+# A relation's two mentions are at most so many sentences apart.
+MAX_RELATION_REACH = 4
 
 # A trigger keeps its most confident arguments, and no more than so many of their combinations.
 MAX_TRIGGER_ARGUMENTS = 64

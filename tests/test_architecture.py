@@ -22,10 +22,10 @@ LAYERS = [
         "syntax",
         "scoring",
     ),
-    *("graph", "analysis", "pages", "vectors", "model", "extraction", "training", "commands", *sorted(COMMANDS)),
+    *("graph", "analysis", "pages", "vectors", "model", "entities", "extraction", "mining", "training", "commands", *sorted(COMMANDS)),
 ]
 HOMES = {
-    "torch": {"model", "extraction", "training"},
+    "torch": {"model", "entities", "extraction", "training"},
     "pytorch_lightning": {"training"},
     "hydra": {"commands", *COMMANDS},
     "omegaconf": {"commands", *COMMANDS},

@@ -143,3 +143,9 @@ class Document:
         """What a system is allowed to see."""
         given = tuple(annotation for annotation in self.annotations if annotation.given)
         return replace(self, annotations=given)
+
+    def _repr_html_(self) -> str:
+        """How a notebook displays it. The viewer is built on this module, so it is imported only now."""
+        from bioevent.pages.viewer import notebook_frame
+
+        return notebook_frame(self)

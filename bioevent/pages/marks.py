@@ -1,0 +1,89 @@
+"""A document as the viewer's scripts read it: sentences, and a list of marks for each side.
+
+A mark is an entity, event, relation or attribute. Its `links` are [label, id] pairs, and offsets stay
+code points.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import accumulate, pairwise
+from typing import Any
+
+from bioevent.annotation.document import (
+    Annotation,
+    Attribute,
+    Document,
+    Equivalence,
+    Event,
+    Mention,
+    Normalization,
+    Note,
+    Relation,
+)
+from bioevent.syntax.tokens import split_sentences
+
+Mark = dict[str, Any]
+# A mark quotes its text only to name it in a label.
+MAX_QUOTE = 80
+
+
+def sentences(document: Document, *others: Document) -> list[tuple[int, str]]:
+    """Each with its offset. None begins inside a mention of this document or the others."""
+    steps = [0] * (len(document.text) + 2)
+    for side in (document, *others):
+        for mention in side.mentions.values():
+            steps[mention.start + 1] += 1
+            steps[mention.end] -= 1
+    depths = list(accumulate(steps))
+    starts = [sentence.spans[0].start for sentence in split_sentences(document)[1:]]
+    bounds = [0, *(start for start in starts if depths[start] <= 0), len(document.text)]
+    return [(start, document.text[start:end]) for start, end in pairwise(bounds)]
+
+
+def marks(document: Document, outcomes: Mapping[str, Mark]) -> list[Mark]:
+    """`outcomes` adds a verdict and an error class, by id. Entities come first, to be lowest in a stack."""
+    events, relations = document.select(Event), document.select(Relation)
+    attributes = document.select(Attribute)
+    # An event's box stands for its trigger, unless something points at the trigger itself.
+    hidden = {event.trigger for event in events} - {entity.id for entity in document.entities}
+    hidden -= {argument.filler for owner in events + relations for argument in owner.arguments}
+    hidden -= {attribute.target for attribute in attributes}
+    mentions = [mention for mention in document.mentions.values() if mention.id not in hidden]
+    mentions.sort(key=lambda mention: mention.end - mention.start)
+    notes = _notes(document)
+
+    def mark(kind: str, annotation: Annotation, mention: Mention | None = None, **rest: object) -> Mark:
+        fields: Mark = {"id": annotation.id, "kind": kind, "type": annotation.type, **rest}
+        if mention:
+            quote = " ".join(document.quote(mention)[:MAX_QUOTE].split())
+            fields |= {"spans": mention.spans, "text": quote}
+        if (confidence := getattr(annotation, "confidence", None)) is not None:
+            fields["confidence"] = round(confidence, 2)
+        if annotation.id in notes:
+            fields["notes"] = notes[annotation.id]
+        return fields | outcomes.get(annotation.id, {})
+
+    return [
+        *(mark("entity", mention, mention) for mention in mentions),
+        *(mark("event", e, document.mentions.get(e.trigger), links=e.arguments) for e in events),
+        *(mark("relation", relation, links=relation.arguments) for relation in relations),
+        *(
+            mark("attribute", a, type=f"{a.type}={a.value}" if a.value else a.type, links=[("", a.target)])
+            for a in attributes
+        ),
+    ]
+
+
+def _notes(document: Document) -> dict[str, list[str]]:
+    """What is not drawn, but shown when its target is clicked."""
+    notes = defaultdict(list)
+    for entry in document.select(Normalization):
+        notes[entry.target].append(f"{entry.reference} {entry.text}")
+    for note in document.select(Note):
+        notes[note.target].append(note.text)
+    for equivalence in document.select(Equivalence):
+        first = [document.mentions[name] for name in equivalence.members[:8] if name in document.mentions]
+        names = " = ".join(document.quote(mention)[:MAX_QUOTE] for mention in first)
+        for member in equivalence.members:
+            notes[member].append(f"{equivalence.type}: {names}")
+    return notes

@@ -1,0 +1,141 @@
+"""The page that reports on a training run, with links into the viewer of its scored documents."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from pathlib import Path
+from typing import get_args
+from urllib.parse import urlencode
+
+from bioevent.analysis.errors import CLASSES, trigger_confusions
+from bioevent.annotation.document import Document
+from bioevent.pages.comparison import Side, compare
+from bioevent.pages.curves import Curve, chart, read_stages
+from bioevent.pages.page import page
+from bioevent.pages.viewer import fill_page, viewer_page
+from bioevent.scoring.counts import Counts, Kind
+from bioevent.scoring.report import Report
+from bioevent.scoring.scorer import Scorer
+from bioevent.storage import write_atomically
+
+REPORT_PAGE = "report.html"
+VIEWER_PAGE = "predictions.html"
+LOSSES = {"l1": "l1, triggers", "l2": "l2, arguments"}
+
+
+def write_run_pages(
+    folder: Path,
+    title: str,
+    gold: Sequence[Document],
+    answers: Mapping[str, Document],
+    scorer: Scorer,
+    report: Report,
+) -> None:
+    """`report` is the scorer's of these answers. The viewer takes as many documents as fit on a page."""
+    compared = [compare(document, answers.get(document.id), scorer, report) for document in gold]
+    shown = len(fill_page(gold, answers)[0])
+    scope = f"{shown:,} of the {len(gold):,} documents" if shown < len(gold) else "every document"
+    sections = [
+        _headlines(report, scope),
+        _losses(read_stages(folder)),
+        *(_scores(kind, report) for kind in get_args(Kind) if report.tally.types(kind)),
+        _error_classes(compared),
+        _confusions(compared, report),
+    ]
+    pages = {
+        VIEWER_PAGE: viewer_page(title, f"{report.setting}; {scope}", compared[:shown]),
+        REPORT_PAGE: page(title, report.setting, f"<main>{''.join(sections)}</main>", "report.css"),
+    }
+    for name, markup in pages.items():
+        with write_atomically(folder / name) as file:
+            file.write(markup.encode())
+
+
+def _headlines(report: Report, scope: str) -> str:
+    tiles = [
+        f'<div class="card"><span>F1 of {kind}</span><b>{counts.f1:.2f}</b>'
+        f"<span>precision {counts.precision:.2f}, recall {counts.recall:.2f}</span></div>"
+        for kind, counts in report.headlines.items()
+    ]
+    link = f"<span>Gold and predictions</span><b>Open the viewer →</b><span>{scope}</span>"
+    return f'<div class="tiles">{"".join(tiles)}<a class="card" href="{VIEWER_PAGE}">{link}</a></div>'
+
+
+def _losses(stages: Mapping[str, Mapping[str, Curve]]) -> str:
+    figures = []
+    for stage, losses in stages.items():
+        keys = (
+            f'<span class="key curve-{i}">{escape(LOSSES.get(name, name))}: {curve[max(curve)]:.3g}</span>'
+            for i, (name, curve) in enumerate(losses.items())
+        )
+        caption = f"<figcaption><b>{escape(stage)}</b>{''.join(keys)}</figcaption>"
+        figures.append(f"<figure>{caption}{chart(losses)}</figure>")
+    body = f'<div class="figures">{"".join(figures)}</div>' if figures else "<p>No losses were logged.</p>"
+    return _section("Training loss", body)
+
+
+def _scores(kind: Kind, report: Report) -> str:
+    def row(name: str, counts: Counts) -> list[str]:
+        ratios = (_bar(f"{ratio:.1f}", ratio / 100) for ratio in (counts.precision, counts.recall))
+        return [name, *ratios, f"<b>{counts.f1:.1f}</b>", f"{counts.gold:,}", f"{counts.answer:,}"]
+
+    types = sorted(report.tally.types(kind).items(), key=lambda item: -item[1].gold)
+    rows = [row(_link(name, type=name), counts) for name, counts in types]
+    sums = {"all": report.tally.total(kind)} | (report.reach if kind == "relations" else {})
+    rows += [row(f"<b>{name.replace('_', ' ')}</b>", counts) for name, counts in sums.items()]
+    return _section(
+        kind.capitalize(), _table(["type", "precision", "recall", "F1", "gold", "predicted"], rows)
+    )
+
+
+def _error_classes(compared: Sequence[tuple[Side, Side]]) -> str:
+    outcomes = (outcome for sides in compared for side in sides for outcome in side.outcomes.values())
+    errors = Counter((outcome["error"], outcome["verdict"]) for outcome in outcomes if "error" in outcome)
+    if not errors:
+        return ""
+    most = max(errors.values())
+    rows = [
+        [
+            f"{_link(name, error=name)}<small>{meaning}</small>",
+            *(_bar(f"{errors[name, v]:,}", errors[name, v] / most, v) for v in ("missed", "spurious")),
+        ]
+        for name, meaning in CLASSES.items()
+        if errors[name, "missed"] or errors[name, "spurious"]
+    ]
+    return _section("Error classes", _table(["first cause", "missed events", "spurious events"], rows))
+
+
+def _confusions(compared: Sequence[tuple[Side, Side]], report: Report) -> str:
+    """A row for each type rather than a matrix, which 40 types would make unreadable."""
+    pairs: Counter[tuple[str | None, str | None]] = Counter()
+    for gold, answer in compared:
+        pairs.update(trigger_confusions(gold.document, answer.document))
+    scored = report.tally.events
+    mistaken = [(a, b, count) for (a, b), count in pairs.most_common() if a and b and a != b]
+    names = {*scored, *(wanted for wanted, found, _ in mistaken if found in scored)}
+    rows = []
+    for name in sorted(names, key=lambda name: (-pairs[name, name], name)):
+        counts = (pairs[name, name], pairs[name, None], pairs[None, name])
+        others = (f"{escape(b)}&nbsp;<b>{n}</b>" for a, b, n in mistaken if a == name and {a, b} & {*scored})
+        rows.append([escape(name), *(f"{n:,}" if name in scored else "" for n in counts), ", ".join(others)])
+    table = _table(["gold trigger", "found", "missed", "spurious", "taken for"], rows)
+    return _section("Trigger confusions", f'<div class="confusions">{table}</div>') if rows else ""
+
+
+def _section(heading: str, body: str) -> str:
+    return f'<section class="card"><h2>{heading}</h2>{body}</section>\n'
+
+
+def _table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """The cells are markup."""
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>\n" for row in rows)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def _bar(figure: str, share: float, tone: str = "") -> str:
+    return f'<span class="bar {tone}" style="--share:{share:.1%}">{figure}</span>'
+
+
+def _link(text: str, **filters: str) -> str:
+    return f'<a href="{VIEWER_PAGE}#{escape(urlencode(filters))}">{escape(text)}</a>'
