@@ -1,12 +1,14 @@
 """`python -m bioevent.embed`: train word2vec on unlabelled text."""
 
 import logging
+import sys
 from pathlib import Path
 
 from omegaconf import DictConfig
 
 from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
+from bioevent.errors import SKIPPED_RECORDS
 from bioevent.settings import EmbedSettings
 from bioevent.storage import require_unused
 
@@ -20,9 +22,13 @@ def main(config: DictConfig) -> None:
 
     from bioevent.vectors.word2vec import TextFiles, save_word2vec, train_word2vec  # After --help and typos.
 
-    vectors = train_word2vec(TextFiles(Path(settings.input)), settings.word2vec, settings.seed)
+    text = TextFiles(Path(settings.input))
+    vectors = train_word2vec(text, settings.word2vec, settings.seed)
     save_word2vec(vectors, output)
     log.info("Wrote %d vectors of %d dimensions to %s", len(vectors), vectors.vector_size, output)
+    if text.skipped:
+        log.warning("bad records skipped: %d", text.skipped)
+        sys.exit(SKIPPED_RECORDS)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+# The exit status of a command that finished, but without some bad records of its input.
+SKIPPED_RECORDS = 3
+
 
 class BioeventError(Exception):
     """The message names the cause and the remedy."""

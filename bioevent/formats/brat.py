@@ -14,7 +14,9 @@ _ANY_OVERLAP = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
 class AnnotationConf:
     """Gathers types from documents as they stream by: `add` each, then `write`."""
 
-    def __init__(self) -> None:
+    FILE_NAME = "annotation.conf"
+
+    def __init__(self, documents: Iterable[Document] = ()) -> None:
         self._mention_types: set[str] = set()
         # The types of the fillers, by event type and role, and by relation type and labels.
         self._events: dict[str, dict[str, set[str]]] = {}
@@ -23,6 +25,8 @@ class AnnotationConf:
         self._members: dict[str, set[str]] = defaultdict(set)
         self._targets: dict[str, set[str]] = defaultdict(set)
         self._values: dict[str, set[str]] = defaultdict(set)
+        for document in documents:
+            self.add(document)
 
     def add(self, document: Document) -> None:
         types = {annotation.id: annotation.type for annotation in document.annotations}
@@ -45,6 +49,9 @@ class AnnotationConf:
 
     def write(self, folder: Path | str) -> None:
         """Create `folder`/annotation.conf, never over an existing one."""
+        create_files({Path(folder, self.FILE_NAME): self.text()})
+
+    def text(self) -> str:
         sections = {
             "entities": sorted(self._mention_types - self._events.keys()),
             "relations": [_ANY_OVERLAP, *self._relation_lines()],
@@ -52,7 +59,7 @@ class AnnotationConf:
             "attributes": self._attribute_lines(),
         }
         text = "\n\n".join("\n".join([f"[{name}]", *lines]) for name, lines in sections.items())
-        create_files({Path(folder, "annotation.conf"): f"{text}\n"})
+        return f"{text}\n"
 
     def _add_event(self, event: Event, types: dict[str, str]) -> None:
         fillers = self._events.setdefault(event.type, defaultdict(set))

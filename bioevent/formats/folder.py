@@ -9,8 +9,17 @@ from bioevent.annotation.document import Annotation, Document
 from bioevent.errors import InputError, Problem
 from bioevent.formats.files import create_files
 from bioevent.formats.jsonl import read_jsonl_answers
+from bioevent.formats.kinds import is_jsonl
 from bioevent.formats.lines import format_line
-from bioevent.formats.listing import SUFFIXES, Files, list_folder, mixture_problem, pairing_problem
+from bioevent.formats.listing import (
+    SUFFIXES,
+    Files,
+    list_files,
+    list_folder,
+    mixture_problem,
+    pairing_problem,
+    some,
+)
 from bioevent.formats.standoff import read_answer, read_document, scan_event_types
 from bioevent.formats.validation import is_safe_id
 
@@ -40,7 +49,9 @@ def iter_folder(
     if problems:
         raise InputError(*problems)
     event_types = scan_event_types(listing.values())
-    documents = (read_document(id, files, given_types, event_types) for id, files in listing.items())
+    documents = (
+        read_document(id, files, given_types, event_types, answers=answers) for id, files in listing.items()
+    )
     return documents if answers else (document.without_answers() for document in documents)
 
 
@@ -91,7 +102,7 @@ def read_answers(
     An .a2 file takes gold's given annotations, unless it has its own .a1 beside it.
     """
     path = Path(path)
-    if path.suffix.lower() == ".jsonl" and not path.is_dir():
+    if is_jsonl(path):
         records = read_jsonl_answers(path, {document.id: document.text for document in gold}, given_types)
         return {document.id: records[document.id] for document in _answered(path, records, gold)}
 
@@ -112,6 +123,11 @@ def read_answers(
     }
 
 
+def is_annotated(path: Path) -> bool:
+    """Whether this is a folder of texts whose entities are given."""
+    return path.is_dir() and any(file.suffix.lower() in (".a1", ".ann") for file in list_files(path))
+
+
 def folder_format(path: Path | str) -> Format:
     """What a folder holds. One that holds both counts as standoff, which keeps given and answer apart."""
     suffixes = {suffix for files in list_folder(Path(path)).values() for suffix in files}
@@ -123,6 +139,11 @@ def write_document(folder: Path | str, document: Document, format: Format) -> No
     if not is_safe_id(document.id):
         cause = f"the document id {document.id!r} cannot name a file"
         raise InputError(Problem(Path(folder), None, cause, "rename the document"))
+    create_files({Path(folder, name): text for name, text in format_files(document, format).items()})
+
+
+def format_files(document: Document, format: Format) -> dict[str, str]:
+    """The content of each of a document's files, by its path below the folder."""
     contents = {".txt": document.text}
     if format == "brat":
         contents[".ann"] = _lines(document.annotations, document)
@@ -131,7 +152,7 @@ def write_document(folder: Path | str, document: Document, format: Format) -> No
         contents[".a2"] = _lines([a for a in document.annotations if not a.given], document)
     else:
         raise ValueError(f"the format is 'standoff' or 'brat', not {format!r}")
-    create_files({Path(folder, document.id + suffix): content for suffix, content in contents.items()})
+    return {document.id + suffix: content for suffix, content in contents.items()}
 
 
 def _lines(annotations: Sequence[Annotation], document: Document) -> str:
@@ -151,7 +172,7 @@ def _list_documents(folder: Path, pattern: str, *, answers: bool) -> dict[str, F
         remedy = "put them in an X.a1 or X.ann beside each X.txt"
         raise InputError(Problem(folder, None, cause, remedy))
     if skipped := [f"{id}.txt" for id in listing if id not in annotated]:
-        logger.warning("%s: skipped %d text(s) with no annotation file: %s", folder, *_some(skipped))
+        logger.warning("%s: skipped %d text(s) with no annotation file: %s", folder, *some(skipped))
     return annotated
 
 
@@ -181,9 +202,5 @@ def _answered(path: Path, ids: Collection[str], gold: Sequence[Document]) -> lis
         cause = f"no answer matches a gold document (the first is {strays[0]!r}{example})"
         raise InputError(Problem(path, None, cause, "check that both are of the same corpus and split"))
     if strays:
-        logger.warning("%s: ignored %d answer(s) with no gold document: %s", path, *_some(strays))
+        logger.warning("%s: ignored %d answer(s) with no gold document: %s", path, *some(strays))
     return answered
-
-
-def _some(names: Sequence[str]) -> tuple[int, str]:
-    return len(names), ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")

@@ -3,21 +3,20 @@
 import json
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from bioevent.annotation.document import Document
 from bioevent.errors import InputError, Problem
 from bioevent.formats.entry import Entry
-from bioevent.formats.files import decode, unreadable
 from bioevent.formats.given import narrow_given
 from bioevent.formats.lines import Malformed, excerpt
-from bioevent.formats.offsets import BYTE_ORDER_MARK
+from bioevent.formats.outcomes import Placed, without_repeats
 from bioevent.formats.record import from_record, to_record
+from bioevent.formats.streams import iter_lines
 from bioevent.formats.validation import MAX_RECORD_BYTES, find_problems, too_large
 from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS
 
-__all__ = ["check_jsonl", "iter_jsonl", "read_jsonl_answers", "to_record"]
+__all__ = ["check_jsonl", "format_record", "iter_jsonl", "read_jsonl", "read_jsonl_answers", "to_record"]
 
 
 def iter_jsonl(path: Path | str, *, given_types: Collection[str] | None = None) -> Iterator[Document]:
@@ -60,42 +59,33 @@ def read_jsonl_answers(
     return answers
 
 
-def _outcomes(
-    path: Path, given_types: Collection[str] | None, *, gold: bool
-) -> Iterator[tuple[int, Document | InputError]]:
+def read_jsonl(path: Path, gold: bool = True) -> Iterator[Placed]:
     """Each record's line, and its document or what is wrong with it. Problems of the file are raised."""
-    first_lines: dict[str, int] = {}
-    empty = True
-    for line, source in _lines(path):
-        empty = False
+    line = None
+    for line, source in iter_lines(path, MAX_RECORD_BYTES):
         try:
-            document = _read_record(source, path, line, gold)
-            if (first := first_lines.setdefault(document.id, line)) != line:
-                cause = f"the id {excerpt(document.id)} is already used on line {first}"
-                raise InputError(Problem(path, line, cause, "give each record an id of its own"))
+            yield line, source if isinstance(source, InputError) else _read_record(source, path, line, gold)
         except InputError as error:
             yield line, error
-        else:
-            yield line, replace(document, annotations=narrow_given(document.annotations, given_types))
-    if empty:
+    if line is None:
         raise InputError(Problem(path, None, "holds no records", "write one JSON object a line"))
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    try:
-        with path.open("rb") as file:
-            for line, data in enumerate(iter(partial(file.readline, MAX_RECORD_BYTES + 1), b""), 1):
-                if len(data) > MAX_RECORD_BYTES:
-                    raise too_large(path, line)
-                if source := decode(data, path, line).removeprefix(BYTE_ORDER_MARK).strip():
-                    yield line, source
-    except OSError as error:
-        raise unreadable(path, error) from error
+def format_record(document: Document) -> str:
+    """The document's line, with its newline."""
+    return f"{json.dumps(to_record(document))}\n"
+
+
+def _outcomes(path: Path, given_types: Collection[str] | None, *, gold: bool) -> Iterator[Placed]:
+    for line, outcome in without_repeats((path, *placed) for placed in read_jsonl(path, gold)):
+        if isinstance(outcome, Document):
+            outcome = replace(outcome, annotations=narrow_given(outcome.annotations, given_types))
+        yield line, outcome
 
 
 def _read_record(source: str, path: Path, line: int, gold: bool) -> Document:
     try:
-        document, quotes = from_record(_parse_json(source))
+        document, quotes = from_record(_parse_json(source.strip()))
     except Malformed as error:
         raise InputError(Problem(path, line, *error.args)) from None
     if len(document.text) > MAX_DOCUMENT_CHARACTERS or len(document.annotations) > MAX_DOCUMENT_ANNOTATIONS:

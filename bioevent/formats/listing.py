@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NoReturn
@@ -29,6 +29,17 @@ def list_folder(folder: Path, pattern: str = "*", suffixes: tuple[str, ...] = SU
             if suffix in suffixes and not name.startswith(".") and fnmatchcase(stem, pattern):
                 found[prefix + stem][suffix] = parent / name
     return dict(sorted(found.items()))
+
+
+def list_files(folder: Path) -> Iterator[Path]:
+    """Every visible file in and below a folder, in an order that does not depend on the file system."""
+    for parent, names in _walk(folder):
+        yield from (parent / name for name in sorted(names) if not name.startswith("."))
+
+
+def some(names: Sequence[str]) -> tuple[int, str]:
+    """How many there are, and the first few, for a message."""
+    return len(names), ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
 
 
 def pairing_problem(files: Files) -> Problem | None:

@@ -45,9 +45,13 @@ Value = TypeVar("Value")
 
 def to_record(document: Document) -> dict[str, Any]:
     record: dict[str, Any] = {"format_version": FORMAT_VERSION, "id": document.id, "text": document.text}
+    if document.raw and not document.annotations:
+        return record
     record |= {key: [] for key in _LISTS}
     for annotation in document.annotations:
         item = {"id": annotation.id, "type": annotation.type, **_details(annotation, document)}
+        if isinstance(annotation, Mention | Event | Relation) and annotation.confidence is not None:
+            item["confidence"] = float(annotation.confidence)
         if isinstance(annotation, Equivalence):
             del item["id"]
         if isinstance(annotation, Mention) and annotation.given:
@@ -66,9 +70,11 @@ def from_record(value: object) -> tuple[Document, list[str | None]]:
             "upgrade bioevent",
         )
     id, text = _document_id(record), record.get("text", str)
-    # Required, unlike the other lists, so that a misspelt key does not pass for a text without entities.
-    record.get("entities", list)
     items = [(key, item) for key in _LISTS if record.has(key) for item in record.objects(key)]
+    if not items and not record.has("entities"):
+        return Document(id, text, raw=True), []
+    # Required beside other annotations, so that a misspelt key does not pass for a text without entities.
+    record.get("entities", list)
 
     taken = {item.get("id", str) for _, item in items if item.has("id")}
     free_ids = {letters: _free_ids(letters[0], taken) for _, letters in _LISTS.values()}
@@ -89,9 +95,7 @@ def _details(annotation: Annotation, document: Document) -> dict[str, Any]:
             spans = [span._asdict() for span in annotation.spans]
             return details | {"spans": spans} if len(spans) > 1 else details
         case Event():
-            details = {"trigger": annotation.trigger, "arguments": _argument_items(annotation.arguments)}
-            confidence = annotation.confidence
-            return details if confidence is None else details | {"confidence": float(confidence)}
+            return {"trigger": annotation.trigger, "arguments": _argument_items(annotation.arguments)}
         case Relation():
             return {"arguments": _argument_items(annotation.arguments)}
         case Attribute():
@@ -171,14 +175,14 @@ def _free_ids(letter: str, taken: set[str]) -> Iterator[str]:
 def _annotation(kind: type[Annotation], id: str, item: _Object) -> Annotation:
     type = item.word("type")
     if kind is Mention:
-        return Mention(id, type, _spans(item))
+        return Mention(id, type, _spans(item), _confidence(item))
     if kind is Event:
         arguments = _arguments(item) if item.has("arguments") else ()
         return Event(id, type, item.word("trigger"), arguments, _confidence(item))
     if kind is Relation:
         if len(arguments := _arguments(item)) < 2:
             raise item.wrong("arguments", "a list of two or more arguments")
-        return Relation(id, type, arguments)
+        return Relation(id, type, arguments, _confidence(item))
     if kind is Equivalence:
         members = item.get("members", list)
         if len(members) < 2 or not all(isinstance(member, str) for member in members):

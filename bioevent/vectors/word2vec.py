@@ -1,10 +1,8 @@
 """Skip-gram vectors, trained with gensim."""
 
-import gzip
 import hashlib
 import json
 import logging
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
@@ -14,7 +12,8 @@ from typing import Any
 from filelock import FileLock
 from tqdm import tqdm
 
-from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.errors import BioeventError, InputError
+from bioevent.formats.inputs import iter_texts
 from bioevent.progress import progress_bar
 from bioevent.settings import Word2VecSettings
 from bioevent.storage import cache_folder, replacing
@@ -25,31 +24,25 @@ log = logging.getLogger(__name__)
 
 # gensim silently ignores the rest of a longer sentence.
 MAX_SENTENCE_WORDS = 10_000
-MAX_LINE_CHARACTERS = 1_000_000
 
 
 class TextFiles:
-    """The lines of a file, or of a folder's `.txt` and `.txt.gz` files, as words, read on each pass."""
+    """The lines of any input, as words, read on each pass. `skipped` counts its bad records."""
 
     def __init__(self, path: Path) -> None:
-        self.files = sorted([*path.rglob("*.txt"), *path.rglob("*.txt.gz")]) if path.is_dir() else [path]
-        if not self.files or not path.exists():
-            raise InputError(
-                Problem(path, None, "no text here", "give a text file, gzipped or not, or a folder")
-            )
+        self.path, self.skipped, self._reported = path, 0, False
 
     def __iter__(self) -> Iterator[list[str]]:
-        for path in self.files:
-            try:
-                with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-                    while line := file.readline(MAX_LINE_CHARACTERS):
-                        words = iter(split_words(line))
-                        while piece := list(islice(words, MAX_SENTENCE_WORDS)):
-                            yield piece
-            except UnicodeDecodeError as error:
-                raise InputError(Problem(path, None, "not UTF-8 text", "save it as UTF-8")) from error
-            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-                raise InputError(Problem(path, None, "not a whole gzip file", "fetch it again")) from error
+        for line in iter_texts(self.path, self._skip):
+            words = iter(split_words(line))
+            while piece := list(islice(words, MAX_SENTENCE_WORDS)):
+                yield piece
+        self._reported = True
+
+    def _skip(self, error: InputError) -> None:
+        if not self._reported:
+            self.skipped += 1
+            log.warning("skipped %s", error.problems[0])
 
 
 def train_word2vec(sentences: Iterable[list[str]], settings: Word2VecSettings, seed: int) -> Any:

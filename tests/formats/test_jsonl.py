@@ -74,7 +74,7 @@ def test_given_types_narrow_the_entities(read):
         *[({"id": id}, "fit for a file name") for id in ["", "../x", "/x", "a\\b", ".x", "C:x", "x" * 300]],
         ({"text": 5}, '"text" of the record'),
         ({"text": "CD40\ud83e"}, "surrogate"),
-        ({"entities": None}, '"entities" of the record'),
+        ({"entities": None, "mentions": [ENTITY]}, '"entities" of the record'),
         ({"entities": ["CD40"]}, "entities[0] is not a JSON object"),
         ({"entities": [{"type": "Protein", "start": 0}]}, 'entities[0] has no "end"'),
         ({"entities": [ENTITY | {"start": "0"}]}, "a whole number"),

@@ -32,6 +32,14 @@ def test_a_long_line_is_not_cut(tmp_path):
     assert [len(words) for words in TextFiles(tmp_path)] == [MAX_SENTENCE_WORDS, 5]
 
 
+def test_records_are_read_too_and_a_bad_one_is_counted_once(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id": 1, "text": "One.\\nTwo"}\n{\n')
+    (tmp_path / "b.pubtator").write_text("1|t|Three\n1|a|Four\n")
+    text = TextFiles(tmp_path)
+    assert list(text) == list(text) == [["one", "."], ["two"], ["three"], ["four"]]
+    assert text.skipped == 1
+
+
 def test_the_table_keeps_the_first_spelling_of_each_possible_token():
     vectors = WordVectors.of(
         ["The", "the", "NF-kB", "nf", "kb"], np.array([[1.0], [9.0], [9.0], [2.0], [6.0]])
