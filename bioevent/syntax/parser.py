@@ -32,6 +32,10 @@ class Parser:
         trained_with = name.split("/")[1] if name and name.startswith("stanza/") else DEFAULT_PACKAGE
         self._stanza = StanzaParser(package or trained_with, device)
 
+    def stop_caching(self) -> None:
+        """For text that is read once. The cache would grow without bound, and make workers wait for it."""
+        self._stanza.cached = False
+
     def split(self, document: Document) -> list[Sentence]:
         """The document's sentences. Those from a CoNLL-U file already have their tags and trees."""
         source = document.source
@@ -52,6 +56,16 @@ class Parser:
     def parse(self, sentences: Sequence[Sentence], progress: bool = False) -> list[Sentence]:
         tagged = self.tag(sentences, progress)
         return self._complete(tagged, [s.tree is None for s in tagged], self._stanza.parse, progress)
+
+    def parse_some(
+        self,
+        documents: Sequence[Sequence[Sentence]],
+        is_wanted: Callable[[Sentence], bool],
+        progress: bool = False,
+    ) -> list[list[Sentence]]:
+        """Every sentence of every document, with a tree for each that is wanted."""
+        parsed = iter(self.parse([s for own in documents for s in own if is_wanted(s)], progress))
+        return [[next(parsed) if is_wanted(s) else s for s in own] for own in documents]
 
     def _complete(
         self,

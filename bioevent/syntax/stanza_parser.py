@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -21,11 +21,18 @@ PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 PLAIN_NAME = "Pax6"
 # Stanza pads the characters of every word in a batch to the longest, be that a gene's whole sequence.
 MAX_WORD_CHARACTERS = 50
+# Stanza limits a batch's words, but the parser's memory goes with its pairs of words. With both limited,
+# long sentences take no more memory than short ones.
+BATCH_WORDS = 2_000
+BATCH_PAIRS = 60_000
 
 
 class StanzaParser:
     def __init__(self, package: str, device: str = "cpu") -> None:
         self.package, self.device = package, device
+        self.cached = True
+        # Parsing needs more of the tagger's output than a `Sentence` keeps.
+        self._latest_tags: dict[Words, Any] = {}
 
     @cached_property
     def name(self) -> str:
@@ -50,7 +57,9 @@ class StanzaParser:
         return f"stanza/{self.package}/{'-'.join(sums)}"
 
     def tag(self, sentences: Sequence[Sentence], progress: bool) -> list[Sentence]:
-        results = self._tags([_as_shown(sentence) for sentence in sentences], progress)
+        shown = [_as_shown(sentence) for sentence in sentences]
+        results = self._fetch("tagging", shown, self._run_tagger, progress)
+        self._latest_tags = dict(zip(shown, results, strict=True))
         return [
             replace(sentence, tags=tuple(xpos or upos for upos, xpos, _ in tags))
             for sentence, tags in zip(sentences, results, strict=True)
@@ -58,14 +67,29 @@ class StanzaParser:
 
     def parse(self, sentences: Sequence[Sentence], progress: bool) -> list[Sentence]:
         shown = [_as_shown(sentence) for sentence in sentences]
-        results = ParseCache(self.name, "parsing").fetch(shown, self._run_parser, progress)
+        results = self._fetch("parsing", shown, self._run_parser, progress)
         return [
             replace(sentence, tree=Tree(tuple(heads), tuple(labels)))
             for sentence, (heads, labels) in zip(sentences, results, strict=True)
         ]
 
-    def _tags(self, sentences: Sequence[Words], progress: bool) -> list[Any]:
-        return ParseCache(self.name, "tagging").fetch(sentences, self._run_tagger, progress)
+    def _fetch(
+        self,
+        step: str,
+        sentences: Sequence[Words],
+        compute: Callable[[Sequence[Words]], list[Any]],
+        progress: bool,
+    ) -> list[Any]:
+        if self.cached:
+            return ParseCache(self.name, step).fetch(sentences, compute, progress)
+        distinct = sorted(dict.fromkeys(sentences), key=len)
+        results = dict(zip(distinct, compute(distinct), strict=True))
+        return [results[words] for words in sentences]
+
+    def _tags(self, sentences: Sequence[Words]) -> list[Any]:
+        if all(words in self._latest_tags for words in sentences):
+            return [self._latest_tags[words] for words in sentences]
+        return self._fetch("tagging", sentences, self._run_tagger, progress=False)
 
     def _run_tagger(self, sentences: Sequence[Words]) -> list[Any]:
         tagged = self._run("pos", [[{"text": word} for word in words] for words in sentences])
@@ -77,7 +101,7 @@ class StanzaParser:
                 {"text": word, "upos": upos, "xpos": xpos, "feats": feats}
                 for word, (upos, xpos, feats) in zip(words, tags, strict=True)
             ]
-            for words, tags in zip(sentences, self._tags(sentences, progress=False), strict=True)
+            for words, tags in zip(sentences, self._tags(sentences), strict=True)
         ]
         # Stanza counts heads from 1 and gives the root 0, so subtracting 1 also yields our ROOT.
         return [
@@ -85,11 +109,12 @@ class StanzaParser:
             for sentence in self._run("lemma,depparse", tagged)
         ]
 
-    def _run(self, processors: str, sentences: list[list[dict[str, Any]]]) -> list[Any]:
+    def _run(self, processors: str, sentences: list[list[dict[str, Any]]]) -> Iterator[Any]:
         import stanza
 
         numbered = [[{"id": i, **word} for i, word in enumerate(words, 1)] for words in sentences]
-        return list(self._pipeline(stanza.Document(numbered), processors=processors).sentences)
+        for batch in _batches(numbered) if self.device == "cpu" else [numbered]:
+            yield from self._pipeline(stanza.Document(batch), processors=processors).sentences
 
     @cached_property
     def _folder(self) -> Path:
@@ -122,6 +147,21 @@ class StanzaParser:
                 f"({type(error).__name__}); check the network, or run stanza.download('en', "
                 f"package='{self.package}') elsewhere and point STANZA_RESOURCES_DIR at a copy"
             ) from error
+
+
+def _batches(sentences: Sequence[list[Any]]) -> Iterator[list[list[Any]]]:
+    """Every sentence of a batch is padded to the longest."""
+    batch: list[list[Any]] = []
+    longest = 0
+    for words in sentences:
+        longest = max(longest, len(words))
+        padded = (len(batch) + 1) * longest
+        if batch and (padded > BATCH_WORDS or padded * longest > BATCH_PAIRS):
+            yield batch
+            batch, longest = [], len(words)
+        batch.append(words)
+    if batch:
+        yield batch
 
 
 def _as_shown(sentence: Sentence) -> Words:
