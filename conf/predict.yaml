@@ -7,16 +7,38 @@ defaults:
 checkpoint: ???
 input: ???
 output: ???
+folder_format: null   # standoff or brat; by default the input's, or standoff
+find_entities: false
+entity_types: null    # {A: B} reads the input's type A as the model's B
+threshold: 0.0
+scheduler: null
+chunk: 100000         # characters that are predicted and written at a time
+cache: null           # keep parses; by default only those of standoff and brat folders, without a scheduler
 device: auto
+
+# Names for one entity type. Any that the model does not know is read as the first that it does.
+same_types:
+  - [Protein, Gene_or_gene_product, Gene, GeneOrGeneProduct]
+  - [Chemical, Simple_chemical, ChemicalEntity]
 
 hydra:
   help:
     template: |
-      Find the events in documents whose entities are given.
+      Find the events in documents, and the entities where the input has none.
 
+        python -m bioevent.predict checkpoint=runs/all input=pubmed25n0001.xml.gz output=events.csv
         python -m bioevent.predict checkpoint=runs/all/model.ckpt input=DIR output=NEW_DIR
 
-      checkpoint=PATH   a model, a run's folder, a folder of per-type models, or a list [A,B]
-      input=PATH        a folder of standoff (.txt, .a1) or brat (.txt, .ann) files, or a .jsonl file
-      output=PATH       a new folder, written in the input's format, or a new .jsonl file
-      device=NAME       auto (the default), cpu or gpu
+      checkpoint=PATH        a model, a run's folder, a folder of per-type models, or a list [A,B]
+      input=PATH             text with a paragraph a line, JSON Lines, PubMed XML, PubTator or BioC, gzipped
+                             or not; or a folder of such files, of .txt files, or of standoff or brat files
+      output=PATH            a new .csv table, a new .jsonl file, or a new folder
+      folder_format=NAME     standoff or brat; by default the input's, or standoff
+      find_entities=true     discard the input's entities, and find them with the model
+      'entity_types={A:B}'   read the input's type A as the model's B; Gene is read as Protein already
+      threshold=0.7          drop less confident answers, for more precision and less recall
+      scheduler=ADDRESS      share the work among a Dask cluster's workers, as in tcp://node1:8786
+      device=NAME            auto (the default), cpu or gpu
+
+      If a run is stopped or killed, the same command goes on with it.
+      A bad record is reported and skipped, and the exit status is then 3.

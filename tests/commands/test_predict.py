@@ -91,12 +91,12 @@ def test_a_broken_annotation_stops_the_run_before_anything_is_written(sample_run
 
 
 def test_entity_types_that_the_model_does_not_know_are_an_error(sample_run, tmp_path):
-    record = {"id": "a", "text": "TRAF2 binds.", "entities": [{"type": "Gene", "start": 0, "end": 5}]}
+    record = {"id": "a", "text": "TRAF2 binds.", "entities": [{"type": "Disease", "start": 0, "end": 5}]}
     (tmp_path / "in.jsonl").write_text(json.dumps(record))
     result = run(
         "predict", f"checkpoint={sample_run}", "input=in.jsonl", "output=out", cwd=tmp_path, status=1
     )
-    assert "Gene, but the model knows only Protein" in result.stderr
+    assert "1 Disease, but the model knows only Protein" in result.stderr
 
 
 @pytest.mark.parametrize(

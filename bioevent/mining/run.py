@@ -1,0 +1,163 @@
+"""A whole run of `predict`."""
+
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass, field, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, cast
+
+from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.formats.brat import AnnotationConf
+from bioevent.formats.folder import Format, folder_format, is_annotated, iter_folder
+from bioevent.formats.inputs import iter_outcomes
+from bioevent.formats.kinds import READABLE, output_kind
+from bioevent.mining.chunks import Chunk, split_chunks
+from bioevent.mining.cluster import run_on_cluster
+from bioevent.mining.entity_types import MAPPING, choose_entity_types, describe, require_usable_entities
+from bioevent.mining.job import ITSELF, Job, Result
+from bioevent.mining.journal import Journal
+from bioevent.mining.table import CSV_HEADER
+from bioevent.progress import progress_bar
+from bioevent.settings import PredictSettings
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Summary:
+    """Of the whole output, with what was written before a resumption."""
+
+    documents: int = 0
+    raw: int = 0
+    skipped: int = 0
+    unknown_types: Counter[str] = field(default_factory=Counter)
+
+    def count(self, chunk: Chunk) -> None:
+        self.documents += len(chunk.documents)
+        self.raw += sum(document.raw for document in chunk.documents)
+        self.skipped += len(chunk.errors)
+
+
+def mine(settings: PredictSettings) -> Summary:
+    """Predicts for every record of the input, or goes on with the unfinished run that began to."""
+    source, output = Path(settings.input), Path(settings.output)
+    journal = Journal(output, is_folder=output_kind(output) == "folder")
+    if output.resolve().is_relative_to(source.resolve()):
+        raise BioeventError(f"{output} is inside {source}, where it would pass for input; write elsewhere")
+    # Reading is quick beside predicting, so a broken corpus stops the run before anything is written.
+    total = sum(1 for _ in iter_outcomes(source)) if is_annotated(source) else None
+    chunks = split_chunks(iter_outcomes(source, settings.find_entities), settings.chunk)
+    first = next(chunks, Chunk())
+    if not first.documents:  # The fault is then the whole input's.
+        raise first.errors[0] if first.errors else InputError(Problem(source, None, "no text here", READABLE))
+    chunks = chain([first], chunks)
+
+    job = _job(settings)
+    # Also for a cluster, so that what is wrong with the model is found at once. This machine needs no GPU.
+    extractor = (replace(job, device="cpu") if settings.scheduler else job).load()
+    known, raw = extractor.entity_types, [document.raw for document in first.documents]
+    job = replace(
+        job, entity_types=choose_entity_types(settings.entity_types or {}, settings.same_types, known)
+    )
+    if all(raw) and not extractor.tagger:
+        raise BioeventError(
+            f"{source}: the entities are to be found, but this model has no tagger; give them with the text, "
+            "or train again with tagger.epochs above 0"
+        )
+    if not (any(raw) and extractor.tagger):
+        require_usable_entities(source, first.documents, known, job.entity_types)
+
+    with journal.open(_what_decides_the_output(job, settings)):
+        summary = _pass_written(chunks, journal)
+        results = (
+            run_on_cluster(settings.scheduler, job, chunks)
+            if settings.scheduler
+            else ((chunk, job.run(extractor, chunk.documents)) for chunk in chunks)
+        )
+        with closing(results):
+            _write(results, journal, summary, total, CSV_HEADER if job.format == "csv" else "")
+        if job.format == "brat":
+            journal.add(AnnotationConf.FILE_NAME, AnnotationConf(iter_folder(output)).text())
+    if summary.unknown_types:
+        message = (
+            "entities of types that the model does not know were read as plain words: %s. It knows %s; %s"
+        )
+        log.warning(message, describe(summary.unknown_types), ", ".join(known), MAPPING)
+    if summary.raw and not extractor.tagger:
+        log.warning("%d document(s) have no entities marked, and this model cannot find any", summary.raw)
+    return summary
+
+
+def _job(settings: PredictSettings) -> Job:
+    given = settings.checkpoint if isinstance(settings.checkpoint, list) else [settings.checkpoint]
+    paths = [Path(str(path)).expanduser() for path in given]
+    digest = hashlib.sha256()
+    for path in paths:
+        for file in [path] if path.is_file() else sorted([*path.glob("*.ckpt"), *path.glob("*/*.ckpt")]):
+            with file.open("rb") as contents:
+                digest.update(hashlib.file_digest(contents, "sha256").digest())
+    source, kind = Path(settings.input), output_kind(Path(settings.output))
+    annotated = is_annotated(source)
+    folder = cast(Format, settings.folder_format or (folder_format(source) if annotated else "standoff"))
+    return Job(
+        # A worker has another working directory.
+        checkpoints=tuple(str(path.absolute() if settings.scheduler else path) for path in paths),
+        model=digest.hexdigest(),
+        parser=settings.parser,
+        device=settings.device,
+        # A corpus is predicted again and again. Literature is read once, and its parses would fill the disk.
+        cache=annotated and not settings.scheduler if settings.cache is None else settings.cache,
+        format=folder if kind == "folder" else kind,
+        threshold=settings.threshold,
+    )
+
+
+def _what_decides_the_output(job: Job, settings: PredictSettings) -> dict[str, Any]:
+    return {
+        "checkpoint": job.model,
+        "parser": asdict(job.parser),
+        "folder_format": job.format,
+        "threshold": job.threshold,
+        "entity_types": job.entity_types,
+        "find_entities": settings.find_entities,
+        "chunk": settings.chunk,
+    }
+
+
+def _pass_written(chunks: Iterator[Chunk], journal: Journal) -> Summary:
+    """Reads past what an earlier run wrote, which must have been these very documents."""
+    state = journal.state
+    summary, digest = Summary(unknown_types=Counter(state.unknown_types)), ""
+    if state.chunks:
+        for chunk in progress_bar("Resuming", "chunks", islice(chunks, state.chunks), total=state.chunks):
+            summary.count(chunk)
+            digest = chunk.digest
+        if digest != state.input_digest:
+            raise journal.refusal("it was begun with another input")
+        journal.catch_up()
+        log.info("Going on after %d documents", summary.documents)
+    return summary
+
+
+def _write(
+    results: Iterable[tuple[Chunk, Result]],
+    journal: Journal,
+    summary: Summary,
+    total: int | None,
+    header: str,
+) -> None:
+    with progress_bar("Predicting", "documents", total=total, initial=summary.documents) as bar:
+        for chunk, result in results:
+            for error in chunk.errors:
+                log.warning("skipped %s", error.problems[0])
+            files = result.files
+            if header and not journal.state.chunks:
+                files = {ITSELF: header + files[ITSELF]}
+            summary.count(chunk)
+            summary.unknown_types += result.unknown_types
+            journal.write(files, chunk.digest, dict(summary.unknown_types))
+            bar.update(len(chunk.documents))

@@ -1,0 +1,171 @@
+"""A document's answers as flat rows, for pandas and for CSV. docs/mining.md describes the columns."""
+
+import csv
+import io
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from bioevent.annotation.document import Attribute, Document, Event, Mention, Normalization, Relation, Span
+from bioevent.formats.offsets import BYTE_ORDER_MARK
+from bioevent.syntax.tokens import split_sentences
+
+# Excel holds 32,767, and events that share inner events can double in length with each level.
+MAX_CELL_CHARACTERS = 32_000
+
+_MONTH = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+_NOT_TEXT = re.compile(
+    rf"""(?!0$|[1-9][0-9]{{0,10}}$)                    # A PMID comes back as it was written.
+    (?: \s*[-=+@'＝＋－＠].*                           # a formula, or our own mark
+      | [\s.($€£]*\d [-+\d\s.,:/%€)e]* ([ap]m?)?      # a number, date or time: 2310009E13, 1-2
+      | (?=.*\d) [-\d\s.,/]* ({_MONTH}|nov(ember)?|dec(ember)?) [-\d\s.,/]*
+      | true | false | \#.* | na | n/a | nan | null | none | <na> | inf(inity)?
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONTROL = re.compile("[\x00-\x1f\x85\u2028\u2029]")
+
+
+class Row(NamedTuple):
+    document_id: str
+    kind: str
+    id: str
+    type: str
+    trigger: str
+    arguments: str
+    negation: bool
+    speculation: bool
+    attributes: str
+    confidence: float | None
+    sentence: str
+    identifiers: str
+    start: int
+    end: int
+    argument_offsets: str
+    sentence_start: int
+    sentence_end: int
+
+
+# Without the mark, Excel reads UTF-8 as a local code page, which garbles Greek letters.
+CSV_HEADER = f"{BYTE_ORDER_MARK}{','.join(Row._fields)}\r\n"
+
+
+def table_rows(documents: Iterable[Document], entities: bool = False) -> list[Row]:
+    """A row for each event and relation that is not given, and for each mention with such an attribute.
+
+    With `entities`, every entity has a row too. `pandas.DataFrame` takes the result as it is.
+    """
+    return [row for document in documents for row in _Rows(document).all(entities)]
+
+
+def format_rows(rows: Iterable[Row]) -> str:
+    """CSV lines, to follow `CSV_HEADER`."""
+    lines = io.StringIO()
+    csv.writer(lines).writerows([_cell(v) if isinstance(v, str) else v for v in row] for row in rows)
+    return lines.getvalue()
+
+
+def _cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from computing a cell, or from making a date of SEPT2."""
+    text = _CONTROL.sub(" ", _shortened(text))
+    return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_CELL_CHARACTERS else f"{text[: MAX_CELL_CHARACTERS - 1]}…"
+
+
+class _Rows:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.attributes: dict[str, list[Attribute]] = defaultdict(list)
+        for attribute in document.select(Attribute):
+            self.attributes[attribute.target].append(attribute)
+        self.references: dict[str, list[str]] = defaultdict(list)
+        for link in document.select(Normalization):
+            self.references[link.target].append(link.reference)
+        self.in_words = self._describer(document.quote)
+        self.in_offsets = self._describer(lambda m: ",".join(f"{start}-{end}" for start, end in m.spans))
+
+    def all(self, entities: bool) -> Iterable[Row]:
+        for item in self.document.annotations:
+            if isinstance(item, Event | Relation) and not item.given:
+                yield self._row(item)
+            elif isinstance(item, Mention):
+                has_answer = any(not attribute.given for attribute in self.attributes[item.id])
+                if has_answer or (entities and item.given):
+                    yield self._row(item)
+
+    def _row(self, item: Mention | Event | Relation) -> Row:
+        mentions = self._mentions(item)
+        extent = Span(min(m.start for m in mentions), max(m.end for m in mentions))
+        anchor = None if isinstance(item, Relation) else mentions[0]
+        evidence = self._evidence(extent)
+        labels = self._labels(item.id)
+        linked = ((m, reference) for m in mentions for reference in self.references[m.id])
+        return Row(
+            document_id=self.document.id,
+            kind="entity" if isinstance(item, Mention) else type(item).__name__.lower(),
+            id=item.id,
+            type=item.type,
+            trigger=self.document.quote(anchor) if anchor else "",
+            arguments="" if isinstance(item, Mention) else self.in_words(item),
+            negation="Negation" in labels,
+            speculation="Speculation" in labels,
+            attributes="; ".join(label for label in labels if label not in ("Negation", "Speculation")),
+            confidence=item.confidence,
+            sentence=self.document.text[evidence.start : evidence.end],
+            identifiers="; ".join(dict.fromkeys(f"{self.document.quote(m)}={to}" for m, to in linked)),
+            start=(anchor or extent).start,
+            end=(anchor or extent).end,
+            argument_offsets="" if isinstance(item, Mention) else self.in_offsets(item),
+            sentence_start=evidence.start,
+            sentence_end=evidence.end,
+        )
+
+    def _labels(self, id: str) -> list[str]:
+        return [f"{a.type}={a.value}" if a.value else a.type for a in self.attributes[id]]
+
+    def _describer(self, name: Callable[[Mention], str]) -> Callable[[Event | Relation], str]:
+        """Writes arguments as in `Theme=Binding[Negation](Theme=CD40); Cause=TRAF2`."""
+
+        def filler(id: str) -> str:
+            if (event := self.document.events.get(id)) is None:
+                return name(self.document.mentions[id])
+            return f"{event.type}{''.join(f'[{label}]' for label in self._labels(id))}({arguments(event)})"
+
+        @cache
+        def arguments(item: Event | Relation) -> str:
+            return _shortened("; ".join(f"{label}={filler(id)}" for label, id in item.arguments))
+
+        return arguments
+
+    def _mentions(self, item: Mention | Event | Relation) -> list[Mention]:
+        """All that it is made of, at any depth, starting with its trigger."""
+        mentions: dict[str, Mention] = {}
+        parts, seen = [item], set()
+        for part in parts:
+            if isinstance(part, Mention):
+                mentions[part.id] = part
+            elif part.id not in seen:
+                seen.add(part.id)
+                ids = [part.trigger] if isinstance(part, Event) else []
+                ids += [argument.filler for argument in part.arguments]
+                parts += (self.document.events.get(id) or self.document.mentions[id] for id in ids)
+        return list(mentions.values())
+
+    def _evidence(self, extent: Span) -> Span:
+        """The sentence, or the sentences, that hold it."""
+        first, last = (
+            self._sentences[max(bisect_right(self._sentences, offset, key=lambda s: s.start) - 1, 0)]
+            for offset in (extent.start, extent.end - 1)
+        )
+        return Span(min(first.start, extent.start), max(last.end, extent.end))
+
+    @cached_property
+    def _sentences(self) -> list[Span]:
+        spans = [Span(s.spans[0].start, s.spans[-1].end) for s in split_sentences(self.document)]
+        return spans or [Span(0, len(self.document.text))]

@@ -1,0 +1,186 @@
+"""The logic of a run, with a model that a regular expression stands in for."""
+
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from bioevent.annotation.document import Argument, Event, Mention, Span
+from bioevent.errors import BioeventError
+from bioevent.formats.jsonl import iter_jsonl
+from bioevent.mining.job import Job
+from bioevent.mining.journal import Journal
+
+
+class Killed(BaseException):
+    pass
+
+
+class Stub:
+    """Each protein is bound, and a raw text's first word is one."""
+
+    def __init__(self):
+        self.entity_types, self.ensembles, self.tagger, self.seen = ["Protein"], True, True, []
+
+    def extract_chunk(self, documents):
+        for document in documents:
+            assert self.tagger or not document.raw
+            self.seen.append(document.id)
+            if document.raw:
+                found = Mention("T1", "Protein", (Span(*re.search(r"\w+", document.text).span()),), 0.9)
+                document = replace(document, annotations=(replace(found, given=True),), raw=False)
+            proteins = [e for e in document.entities if e.type == "Protein" and self.ensembles]
+            answers = [Mention("T9", "Binding", (Span(6, 11),))] * bool(proteins)
+            answers += [Event(f"E{e.id}", "Binding", "T9", (Argument("Theme", e.id),), 0.5) for e in proteins]
+            yield replace(document, annotations=(*document.annotations, *answers))
+
+
+@pytest.fixture(autouse=True)
+def model(monkeypatch):
+    stub = Stub()
+    monkeypatch.setattr(Job, "load", lambda job: stub)
+    return stub
+
+
+@pytest.fixture
+def source(tmp_path):
+    """Writes a record for each entity type; None is a raw record, and "" a broken one."""
+
+    def source(*types):
+        lines = [
+            json.dumps({"id": id, "text": "TRAF2 binds κB.", "entities": entities}) if type != "" else "{"
+            for id, type in enumerate(types)
+            for entities in [type and [{"type": type, "start": 0, "end": 5}]]
+        ]
+        (tmp_path / "in.jsonl").write_text("\n".join(lines))
+        return {"input": str(tmp_path / "in.jsonl"), "chunk": 30}
+
+    return source
+
+
+MIXED = ("Protein", "Cell", "", None, "Gene", "Cell", "", "Protein", None)
+
+
+@pytest.fixture
+def kill(predict, monkeypatch):
+    """Ends a run in its nth addition to a file, of which a share has been written."""
+
+    def kill(name, nth, share=0.5, **changes):
+        add, calls = Journal.add, iter(range(1, 1000))
+
+        def dying(journal, name, text):
+            if next(calls) < nth:
+                return add(journal, name, text)
+            if share is not None:
+                add(journal, name, text[: int(len(text) * share)])
+            raise Killed
+
+        with monkeypatch.context() as patch, pytest.raises(Killed):
+            patch.setattr(Journal, "add", dying)
+            predict(name, **changes)
+
+    return kill
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "standoff", "brat"])
+@pytest.mark.parametrize(("nth", "share"), [(1, None), (1, 0), (2, None), (3, 0.5), (4, 1)])
+def test_a_resumed_run_equals_an_unbroken_one(predict, source, kill, model, tmp_path, name, nth, share):
+    changes = source(*MIXED) | {"folder_format": "brat" if name == "brat" else None}
+    whole = predict(f"whole-{name}", **changes)
+    model.seen.clear()
+    kill(name, nth, share, **changes)
+    assert predict(name, **changes) == whole
+    assert not list(tmp_path.rglob("*.unfinished"))
+    if nth > 1:
+        assert model.seen == ["0", "1", "3", "4", "5", "7", "8"]
+
+
+def test_bad_records_and_unknown_types_are_counted_and_the_users_types_kept(
+    predict, source, tmp_path, caplog
+):
+    summary, _ = predict("out.jsonl", **source(*MIXED))
+    assert (summary.documents, summary.skipped, summary.unknown_types) == (7, 2, {"Cell": 2})
+    assert re.findall(r"in.jsonl:(\d): not JSON", caplog.text) == ["3", "7"]
+    assert caplog.text.count("2 Cell") == 1
+    found = [(d.entities[0].type, len(d.events)) for d in iter_jsonl(tmp_path / "out.jsonl")]
+    assert found[:4] == [("Protein", 1), ("Cell", 0), ("Protein", 1), ("Gene", 1)]
+
+
+@pytest.mark.parametrize(
+    ("overrides", "rows"),
+    [
+        ((), 1),
+        (("entity_types={Cell:Protein}",), 4),
+        (("find_entities=true",), 4),
+        (("threshold=0.6",), 0),
+    ],
+)
+def test_settings_decide_the_rows(predict, source, overrides, rows):
+    _, table = predict("out.csv", *overrides, **source("Cell", "Cell", "Cell", "Gene"))
+    assert len(table.splitlines()) == 1 + rows
+
+
+def test_a_tagger_alone_gives_a_row_for_each_entity(predict, source, model):
+    model.ensembles = []
+    assert b"\n0,entity,T1,Protein,TRAF2,,False,False,,0.9," in predict("out.csv", **source(None))[1]
+
+
+def test_a_model_without_a_tagger_needs_some_entities(predict, source, model, caplog):
+    model.tagger = None
+    with pytest.raises(BioeventError, match="no tagger"):
+        predict("out.jsonl", **source(None, None))
+    assert predict("out.jsonl", **source("Protein", None, None))[0].documents == 3
+    assert "2 document(s) have no entities marked" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("types", "overrides", "message"),
+    [
+        (("", ""), (), "in.jsonl:1: not JSON"),
+        (("Cell",) * 5, (), "5 Cell, but the model knows only Protein"),
+        (("Cell",), ("entity_types={Cell:Protien}",), "maps Cell to Protien"),
+        (("Cell",), ("entity_types=Protein",), "write it like"),
+    ],
+)
+def test_a_hopeless_run_writes_nothing(predict, source, tmp_path, types, overrides, message):
+    with pytest.raises(BioeventError, match=message):
+        predict("out", *overrides, **source(*types))
+    assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]
+
+
+@pytest.mark.parametrize("change", ["input", "checkpoint", "threshold", "start", "end"])
+def test_only_the_same_run_is_taken_up(predict, source, kill, tmp_path, change):
+    changes, output = source(*MIXED), tmp_path / "out.csv"
+    kill("out.csv", 3, **changes)
+    if change == "input":
+        source("Gene", *MIXED[1:])
+    elif change == "checkpoint":
+        changes["checkpoint"] = [predict.model] * 2
+    elif change == "threshold":
+        changes["threshold"] = 0.1
+    else:
+        output.write_bytes(
+            b"mine" + output.read_bytes() if change == "start" else output.read_bytes() + b"mine"
+        )
+    before = output.read_bytes()
+    message = {"start": "has been changed", "end": "did not write"}.get(change, f"another {change}")
+    with pytest.raises(BioeventError, match=message):
+        predict("out.csv", **changes)
+    assert output.read_bytes() == before
+
+
+def test_deleting_the_output_starts_again_and_a_finished_one_stays(predict, source, kill, tmp_path):
+    kill("out.csv", 2, **source(*MIXED))
+    (tmp_path / "out.csv").unlink()
+    assert predict("out.csv", threshold=0.1, **source("Gene"))[0].documents == 1
+    with pytest.raises(BioeventError, match="already exists"):
+        predict("out.csv", threshold=0.1, **source("Gene"))
+
+
+def test_two_runs_cannot_write_one_output(predict, source, tmp_path):
+    with (
+        Journal(tmp_path / "out", is_folder=True).open({}),
+        pytest.raises(BioeventError, match="another run"),
+    ):
+        predict("out", **source("Gene"))
