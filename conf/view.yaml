@@ -1,0 +1,30 @@
+defaults:
+  - view_schema
+  - command
+  - corpus: custom
+  - _self_
+
+input: null
+predictions: null
+output: ???
+rules: ${corpus.rules}
+task: ${corpus.task}
+match: approximate
+
+hydra:
+  help:
+    template: |
+      Draw documents in one HTML file that needs no server or network.
+
+        python -m bioevent.view input=DIR output=events.html
+        python -m bioevent.view corpus=ge11 predictions=DIR output=errors.html
+
+      input=PATH           a folder of standoff or brat files, or a file such as predict's .jsonl
+      corpus=NAME          its devel split instead, and its own rules
+      corpus.pattern=GLOB  only the documents of a folder with such names, e.g. 'PMID-9*'
+      predictions=PATH     a folder of .a2 or .ann files, or a .jsonl file, to compare with the input:
+                           each annotation is then marked as right, missed or spurious
+      output=FILE          a new .html file
+      rules=NAME           genia, or general (the CG/PC algorithm with any vocabulary)
+      task=N               1: core arguments; 2: sites and locations too; 3: negation and speculation
+      match=NAME           approximate (the default) or strict
