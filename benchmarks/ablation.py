@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from bioevent.model import arguments, network, pairs
-from bioevent.model.batch import Tokens
+from bioevent.model.batch import Grid, Tokens
 from bioevent.model.encoder import BiLSTM, Embeddings
 from bioevent.model.paths import Paths
 from bioevent.model.triggers import TriggerDetector
@@ -53,9 +53,9 @@ def apart() -> None:
         def __init__(self, *sizes: float) -> None:
             super().__init__([BiLSTM(*sizes), BiLSTM(*sizes)])
 
-        def forward(self, inputs: Tensor, tokens: Tokens) -> Tensor:
+        def forward(self, inputs: Tensor, grid: Grid) -> Tensor:
             halves = zip(self, inputs.chunk(2, dim=1), strict=True)
-            return torch.cat([lstm(half, tokens) for lstm, half in halves], dim=1)
+            return torch.cat([lstm(half, grid) for lstm, half in halves], dim=1)
 
     class FirstHalf(TriggerDetector):
         def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:

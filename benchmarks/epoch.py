@@ -64,7 +64,7 @@ class Measured(JointModule):
         self.flops, self.sentences, self.start = 0, 0, time.perf_counter()
 
     def training_step(self, batch: Any, batch_index: int) -> torch.Tensor:
-        self.sentences += batch.tokens.grid[1]
+        self.sentences += batch.tokens.grid.shape[1]
         return super().training_step(batch, batch_index)
 
     def on_train_end(self) -> None:
@@ -85,4 +85,12 @@ class Measured(JointModule):
 if __name__ == "__main__":
     recipe.JointModule = Measured
     with tempfile.TemporaryDirectory() as output:
-        train(configure("training.epochs=2", "training.validations=0", f"output={output}", *sys.argv[1:]))
+        train(
+            configure(
+                "training.epochs=2",
+                "tagger.epochs=0",
+                "training.validations=0",
+                f"output={output}",
+                *sys.argv[1:],
+            )
+        )

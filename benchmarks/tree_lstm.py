@@ -15,11 +15,11 @@ import torch
 import treelstm
 
 from bioevent.commands.config import named_corpus
+from bioevent.corpora.splits import read_split
 from bioevent.model.batch import Trees
 from bioevent.model.tree_lstm import TreeLSTM
 from bioevent.syntax.parser import Parser
 from bioevent.syntax.sentence import Tree
-from bioevent.training.splits import read_split
 
 WIDTH, TREES, BATCHES, ROUNDS = 128, 32, 20, 7
 

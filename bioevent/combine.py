@@ -17,14 +17,13 @@ def main(config: DictConfig) -> None:
     settings = to_settings(config, CombineSettings)
     require_unused(Path(settings.output))
 
-    from bioevent.extraction.checkpoint import (
-        save_models,  # Only now, so that --help and typos need no torch.
-    )
+    # Only now, so that --help and typos need no torch.
+    from bioevent.extraction.checkpoint import Checkpoint, save_checkpoint
     from bioevent.extraction.extractor import Extractor
 
-    ensembles = Extractor.load(settings.checkpoint, device="cpu").ensembles
-    models = [model for ensemble in ensembles for model in ensemble.models]
-    save_models(models, Path(settings.output))
+    extractor = Extractor.load(settings.checkpoint, device="cpu")
+    models = [model for ensemble in extractor.ensembles for model in ensemble.models]
+    save_checkpoint(Checkpoint(models, extractor.tagger), Path(settings.output))
     log.info("Wrote %d models to %s", len(models), settings.output)
 
 

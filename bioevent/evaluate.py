@@ -1,7 +1,7 @@
 """`python -m bioevent.evaluate`: score a checkpoint, or any system's files."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from omegaconf import DictConfig
@@ -52,7 +52,7 @@ def main(config: DictConfig) -> None:
         extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
         inputs = gold
         if settings.find_entities or has_entities_alone(gold):
-            inputs = [Document(document.id, document.text, raw=True) for document in gold]
+            inputs = [replace(document, annotations=(), raw=True) for document in gold]
         answers, event_types = extractor.answer(inputs), extractor.reported_types
     if settings.event_type:
         known = sorted({event.type for document in gold for event in document.events.values()})

@@ -4,6 +4,7 @@
 MAX_DOCUMENT_CHARACTERS = 2_000_000
 MAX_DOCUMENT_ANNOTATIONS = 100_000
 MAX_NESTING = 32
+MAX_FACTS_BYTES = 100_000_000
 
 # What one page of the viewer holds, gold and predictions together.
 MAX_PAGE_CHARACTERS = 5_000_000

@@ -66,6 +66,18 @@ class ModelSettings:
 
 
 @dataclass
+class TaggerSettings:
+    epochs: int
+    size: int
+    unlabelled: str | None
+    dictionary: str | None
+
+    def __post_init__(self) -> None:
+        _require(self, "tagger.", "epochs", 0)
+        _require(self, "tagger.", "size", 8)
+
+
+@dataclass
 class TrainingSettings:
     epochs: int | None
     min_epochs: int
@@ -73,6 +85,7 @@ class TrainingSettings:
     steps: int
     type_epochs: int
     other_types_weight: float
+    extra_weight: float
     batch_tokens: int
     learning_rate: float
     transformer_learning_rate: float
@@ -90,7 +103,7 @@ class TrainingSettings:
             "steps adversarial_noise learning_rate transformer_learning_rate l2 clip validations",
             0,
         )
-        _require(self, "training.", "other_types_weight averaging", 0, 1)
+        _require(self, "training.", "other_types_weight extra_weight averaging", 0, 1)
 
 
 @dataclass
@@ -124,6 +137,7 @@ class TrainSettings:
     parser: ParserSettings
     word2vec: Word2VecSettings
     model: ModelSettings
+    tagger: TaggerSettings
     training: TrainingSettings
     trainer: TrainerSettings
     # What the names in `extra` stand for. The command fills it in.
@@ -146,6 +160,7 @@ class EvaluateSettings:
     checkpoint: Any  # A path or a list of them.
     predictions: str | None
     baseline: str | None
+    find_entities: bool
     event_type: str | None
     gold: str | None
     rules: str
@@ -165,11 +180,27 @@ class PredictSettings:
     checkpoint: Any  # A path or a list of them.
     input: str
     output: str
+    folder_format: str | None
+    find_entities: bool
+    entity_types: Any  # A dict or None. Hydra would refuse new keys in a field typed as a dict.
+    same_types: list[list[str]]
+    threshold: float
+    scheduler: str | None
+    chunk: int
+    cache: bool | None
     device: str
     parser: ParserSettings
 
     def __post_init__(self) -> None:
         _choose(self, "", "device", "auto", "cpu", "gpu")
+        _require(self, "", "threshold", 0, 1)
+        _require(self, "", "chunk", 1)
+        if not isinstance(self.entity_types, dict | None):
+            raise BioeventError(
+                f"entity_types is {self.entity_types}; write it like '{{Gene:Protein,DNA:Protein}}'"
+            )
+        if self.folder_format is not None:
+            _choose(self, "", "folder_format", "standoff", "brat")
 
 
 @dataclass
@@ -184,8 +215,40 @@ class EmbedSettings:
 
 
 @dataclass
+class LabelSettings:
+    input: Any  # A path or a list of them.
+    output: str
+    facts: str | None
+    checkpoint: Any
+    cap: int
+    sentences: int
+    device: str
+    corpus: Corpus
+    parser: ParserSettings
+
+    def __post_init__(self) -> None:
+        _require(self, "", "cap sentences", 1)
+        _choose(self, "", "device", "auto", "cpu", "gpu")
+        if self.facts and self.checkpoint:
+            raise BioeventError(
+                "give facts= for distant supervision or checkpoint= for self-training, not both"
+            )
+
+
+@dataclass
 class CheckSettings:
     input: str | None
+    corpus: Corpus
+
+
+@dataclass
+class ViewSettings:
+    input: str | None
+    predictions: str | None
+    output: str
+    rules: str
+    task: int
+    match: str
     corpus: Corpus
 
 

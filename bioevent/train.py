@@ -16,7 +16,7 @@ from bioevent.errors import BioeventError
 from bioevent.settings import TrainSettings
 from bioevent.storage import CONFIG_FILE, REPORT_FILE
 
-PATHS = ("vectors", "init", "output", "resume", "corpus.train", "corpus.devel")
+PATHS = "vectors init output resume corpus.train corpus.devel tagger.unlabelled tagger.dictionary"
 
 
 def configure(*overrides: str) -> TrainSettings:
@@ -44,7 +44,7 @@ def main(config: DictConfig) -> None:
 
 def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
     # Absolute, so that a run can be resumed from anywhere.
-    for key in PATHS:
+    for key in PATHS.split():
         if path := OmegaConf.select(config, key):
             OmegaConf.update(config, key, str(Path(path).absolute()))
     config.extra = [str(Path(name).absolute()) if "/" in name else name for name in config.extra]

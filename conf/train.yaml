@@ -5,6 +5,7 @@ defaults:
   - parser: default
   - word2vec: small_text
   - model: default
+  - tagger: default
   - training: default
   - trainer: default
   - _self_

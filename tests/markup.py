@@ -2,13 +2,13 @@
 
 import re
 
-from bioevent.annotation.document import Argument, Attribute, Document, Event, Mention, Span
+from bioevent.annotation.document import Argument, Attribute, Document, Event, Mention, Relation, Span
 
 MARK = re.compile(r"\[(T\d+) (\S+) ([^]]+)]")
 
 
 def document(marked, *lines, given=("Protein",), id="doc"):
-    """`lines` are events and attributes as in standoff: "E1 Binding:T2 Theme:T1", "M1 Negation E1"."""
+    """`lines` are as in standoff: "E1 Binding:T2 Theme:T1", "M1 Negation E1", "R1 Has Arg1:T1 Arg2:T2"."""
     text, position, annotations = "", 0, []
     for match in MARK.finditer(marked):
         text += marked[position : match.start()]
@@ -21,6 +21,8 @@ def document(marked, *lines, given=("Protein",), id="doc"):
             annotations.append(
                 Event(name, *head.split(":"), tuple(Argument(*item.split(":")) for item in rest))
             )
+        elif name.startswith("R"):
+            annotations.append(Relation(name, head, tuple(Argument(*item.split(":")) for item in rest)))
         else:
             annotations.append(Attribute(name, head, *rest))
     return Document(id, text + marked[position:], tuple(annotations))
@@ -40,3 +42,10 @@ def readable(doc):
         return f"{event.type}{flags}({', '.join(parts)})"
 
     return sorted(map(show, doc.events))
+
+
+def links(doc):
+    """Each relation, and each attribute of a mention, by its mentions' offsets and whatever the ids."""
+    at = {name: mention.start for name, mention in doc.mentions.items()}
+    relations = {(r.type, *((label, at[name]) for label, name in r.arguments)) for r in doc.select(Relation)}
+    return relations | {(a.type, a.value, at[a.target]) for a in doc.select(Attribute) if a.target in at}

@@ -11,6 +11,7 @@ TINY = (
     "model.lstm_size=24",
     "model.tree_size=16",
     "model.pair_size=24",
+    "tagger.size=16",
     "word2vec.size=16",
     "training.learning_rate=0.02",
     "training.batch_tokens=300",
@@ -53,6 +54,6 @@ def report(path):
 
 
 def weights(checkpoint):
-    from bioevent.extraction.checkpoint import load_models
+    from bioevent.extraction.checkpoint import load_checkpoint
 
-    return [model.network.state_dict() for model in load_models(checkpoint)]
+    return [model.network.state_dict() for model in load_checkpoint(checkpoint).models]

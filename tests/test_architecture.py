@@ -8,7 +8,7 @@ import pytest
 import bioevent
 
 PACKAGE = Path(bioevent.__file__).parent
-COMMANDS = {"check", "combine", "embed", "evaluate", "predict", "train", "view"}
+COMMANDS = {"check", "combine", "embed", "evaluate", "label", "predict", "train", "view"}
 LAYERS = [
     *(
         "errors",
@@ -22,7 +22,20 @@ LAYERS = [
         "syntax",
         "scoring",
     ),
-    *("graph", "analysis", "pages", "vectors", "model", "entities", "extraction", "mining", "training", "commands", *sorted(COMMANDS)),
+    *(
+        "graph",
+        "analysis",
+        "pages",
+        "vectors",
+        "model",
+        "entities",
+        "extraction",
+        "labelling",
+        "mining",
+        "training",
+        "commands",
+        *sorted(COMMANDS),
+    ),
 ]
 HOMES = {
     "torch": {"model", "entities", "extraction", "training"},
@@ -35,7 +48,7 @@ HOMES = {
 # A notebook asks the document itself for its picture.
 EXCEPTIONS = {("annotation/document.py", "bioevent.pages.viewer")}
 MODULES = sorted(
-    str(path.relative_to(PACKAGE)) for path in PACKAGE.rglob("*.py") if path.name != "__init__.py"
+    str(path.relative_to(PACKAGE)) for path in PACKAGE.rglob("*.py") if not path.name.startswith("__")
 )
 
 

@@ -7,7 +7,7 @@ from markup import readable
 
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import InputError
-from bioevent.extraction.checkpoint import FORMAT_VERSION, load_models
+from bioevent.extraction.checkpoint import FORMAT_VERSION, load_checkpoint
 from bioevent.extraction.extractor import Extractor
 from bioevent.formats.folder import read_folder
 from bioevent.formats.jsonl import iter_jsonl
@@ -32,7 +32,7 @@ def flipped(data):
 def test_a_damaged_file_is_refused(tiny_run, tmp_path, damage):
     (tmp_path / "model.ckpt").write_bytes(damage((tiny_run / "model.ckpt").read_bytes()))
     with pytest.raises(InputError, match=r"model\.ckpt: damaged"):
-        load_models(tmp_path)
+        load_checkpoint(tmp_path).models
 
 
 @pytest.mark.parametrize(
@@ -47,19 +47,19 @@ def test_a_damaged_file_is_refused(tiny_run, tmp_path, damage):
 def test_a_foreign_file_is_refused(tmp_path, contents, message):
     torch.save(contents, tmp_path / "other.ckpt")
     with pytest.raises(InputError, match=message):
-        load_models(tmp_path / "other.ckpt")
+        load_checkpoint(tmp_path / "other.ckpt").models
 
 
 def test_loading_runs_no_code(tmp_path):
     torch.save({"format": "bioevent", "models": Trap(tmp_path / "ran")}, tmp_path / "model.ckpt")
     with pytest.raises(InputError):
-        load_models(tmp_path / "model.ckpt")
+        load_checkpoint(tmp_path / "model.ckpt").models
     assert not (tmp_path / "ran").exists()
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(InputError, match="holds no checkpoint"):
-        load_models(tmp_path)
+        load_checkpoint(tmp_path).models
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

@@ -13,5 +13,10 @@ def paper_of(document_id: str) -> str | None:
     return f"{match[1].upper()}-{int(match[2])}" if match else None
 
 
+def letters(text: str) -> str:
+    """The same for two copies of a text that differ in spacing, punctuation or case."""
+    return re.sub(r"\W+", "", text, flags=re.ASCII).lower()
+
+
 def papers_of(document_ids: Iterable[str]) -> set[str]:
     return {paper for document_id in document_ids if (paper := paper_of(document_id))}

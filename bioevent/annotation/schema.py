@@ -1,11 +1,11 @@
 """What a corpus annotates and what may be an argument of what, learnt from its training documents."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from bioevent.annotation.document import Argument, Attribute, Document, Event
+from bioevent.annotation.document import Argument, Attribute, Document, Event, Mention, Relation
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,14 @@ class EventType:
 
 
 @dataclass(frozen=True)
+class RelationType:
+    """`roles` label its source and its target, and `pairs` are the types that those two have had."""
+
+    roles: list[str]
+    pairs: list[list[str]]
+
+
+@dataclass(frozen=True)
 class Schema:
     """`found_types` are the entities that a system must find itself because events need them, such as sites.
 
@@ -42,11 +50,17 @@ class Schema:
     paired_roles: dict[str, str]
     # False if no event stands without a given entity, so that sentences without one can be skipped.
     events_without_entities: bool
+    relation_types: dict[str, RelationType]
+    # The attributes that each type of given mention has had.
+    mention_attributes: dict[str, list[str]]
+    # How many sentences back a relation is looked for. It is learnt once the sentences are known.
+    reach: int = 0
 
     @classmethod
     def learn(cls, documents: Sequence[Document]) -> "Schema":
         events: dict[str, list[tuple[Document, Event]]] = defaultdict(list)
         attributes: dict[str, set[str]] = defaultdict(set)
+        mention_attributes: dict[str, set[str]] = defaultdict(set)
         found_types = set()
         unanchored = False
         for document in documents:
@@ -60,6 +74,12 @@ class Schema:
             for attribute in document.select(Attribute):
                 if attribute.target in document.events:
                     attributes[document.events[attribute.target].type].add(attribute_label(attribute))
+                elif (
+                    (target := document.mentions.get(attribute.target))
+                    and target.given
+                    and not attribute.given
+                ):
+                    mention_attributes[target.type].add(attribute_label(attribute))
         every_event = [event for group in events.values() for _, event in group]
         # `Theme2` is another `Theme`, but `Arg1` and `Arg2` are two roles if no argument is a plain `Arg`.
         arguments = [argument for event in every_event for argument in event.arguments]
@@ -73,7 +93,17 @@ class Schema:
             },
             paired_roles=_learn_paired_roles(every_event, plain),
             events_without_entities=unanchored,
+            relation_types=_learn_relation_types(documents),
+            mention_attributes={name: sorted(labels) for name, labels in sorted(mention_attributes.items())},
         )
+
+    @property
+    def has_links(self) -> bool:
+        """Whether there is anything to learn of the given mentions themselves: relations or attributes."""
+        return bool(self.relation_types or self.mention_attributes)
+
+    def relations_between(self, source: str, target: str) -> list[str]:
+        return [name for name, known in self.relation_types.items() if [source, target] in known.pairs]
 
     def allows(self, event_type: str, role: str, filler_type: str) -> bool:
         """A role that has taken one type of event may take any: small corpora show few of the pairs."""
@@ -94,7 +124,18 @@ class Schema:
             name: EventType(**{**fields, "roles": {role: Role(**r) for role, r in fields["roles"].items()}})
             for name, fields in saved["event_types"].items()
         }
-        return cls(**{**saved, "event_types": event_types})
+        relation_types = {name: RelationType(**fields) for name, fields in saved["relation_types"].items()}
+        return cls(**{**saved, "event_types": event_types, "relation_types": relation_types})
+
+
+def learnable_relations(document: Document) -> Iterator[tuple[Relation, Mention, Mention]]:
+    """The answers that join two given mentions, with their source and target: `Arg1` before `Arg2`."""
+    for relation in document.select(Relation):
+        ends = [document.mentions.get(filler) for _, filler in sorted(relation.arguments)]
+        match ends:
+            case [Mention(given=True) as source, Mention(given=True) as target] if source != target:
+                if not relation.given:
+                    yield relation, source, target
 
 
 def attribute_label(attribute: Attribute) -> str:
@@ -123,6 +164,19 @@ def _learn_event_type(
     order = sorted(most, key=lambda role: (-sum(role in shape for shape in shapes), role))
     roles = {role: Role(sorted(entity_types[role]), role in takes_events, most[role]) for role in order}
     return EventType(roles, [list(shape) for shape in sorted(shapes)], sorted(attributes))
+
+
+def _learn_relation_types(documents: Sequence[Document]) -> dict[str, RelationType]:
+    roles: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    pairs = defaultdict(set)
+    for document in documents:
+        for relation, source, target in learnable_relations(document):
+            roles[relation.type][tuple(sorted(label for label, _ in relation.arguments))] += 1
+            pairs[relation.type].add((source.type, target.type))
+    return {
+        name: RelationType(list(roles[name].most_common(1)[0][0]), sorted(map(list, pairs[name])))
+        for name in sorted(pairs)
+    }
 
 
 def _learn_paired_roles(events: Sequence[Event], plain: set[str]) -> dict[str, str]:

@@ -27,7 +27,16 @@ CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / 
 
 PATH_KEYS = frozenset(
     {"input", "output", "checkpoint", "gold", "predictions", "baseline", "report"}
-    | {"vectors", "init", "resume", "corpus.train", "corpus.devel"}
+    | {
+        "facts",
+        "vectors",
+        "init",
+        "resume",
+        "corpus.train",
+        "corpus.devel",
+        "tagger.unlabelled",
+        "tagger.dictionary",
+    }
 )
 
 SCHEMAS: dict[str, type] = {
@@ -35,8 +44,10 @@ SCHEMAS: dict[str, type] = {
     "evaluate": settings.EvaluateSettings,
     "predict": settings.PredictSettings,
     "embed": settings.EmbedSettings,
+    "label": settings.LabelSettings,
     "check": settings.CheckSettings,
     "combine": settings.CombineSettings,
+    "view": settings.ViewSettings,
 }
 for _command, _schema in SCHEMAS.items():
     ConfigStore.instance().store(f"{_command}_schema", _schema)
@@ -83,7 +94,7 @@ def quote(argument: str, sweeping: bool = False) -> str:
         is_meant = override.is_sweep_override() and sweeping
         if key not in PATH_KEYS or is_meant or value == "null" or value.startswith(("'", '"')):
             return argument
-        if key == "checkpoint" and value.startswith("["):
+        if key in ("checkpoint", "input") and value.startswith("[") and not Path(value).exists():
             return argument
     except HydraException:
         pass

@@ -3,73 +3,75 @@
 import io
 import zipfile
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from bioevent.annotation.schema import Schema
+from bioevent.entities.coupling import Coupling
+from bioevent.entities.tagger import Tagger, TaggerVocabulary
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.extraction.model import Model
 from bioevent.model.network import Network
 from bioevent.model.transformer import Transformer
-from bioevent.model.vocabulary import Vocabulary
+from bioevent.model.vocabulary import NONE, Vocabulary
 from bioevent.settings import ModelSettings
 from bioevent.storage import CONFIG_FILE, REPORT_FILE, write_atomically
 from bioevent.vectors.table import WordVectors
 
 FORMAT = "bioevent"
 # Raise this with any change to the contents or to the network's parameters, and migrate the older versions.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "model.ckpt"
 REMEDY = f"give the {FILE_NAME} that bioevent.train wrote, and copy it again if it was cut short"
 
 
-def save_models(models: Sequence[Model], path: Path) -> None:
-    """Models with the same word vectors share one copy."""
+@dataclass
+class Checkpoint:
+    """A corpus with entities alone gives no models."""
+
+    models: list[Model]
+    tagger: Tagger | None
+
+
+def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
+    """Networks with the same word vectors share one copy."""
     tables: list[WordVectors] = []
-    saved = []
-    for model in models:
-        if model.vectors not in tables:
-            tables.append(model.vectors)
-        transformer = model.network.embeddings.transformer
-        saved.append(
-            {
-                "event_types": model.event_types,
-                "parser": model.parser,
-                "schemas": [schema.to_dict() for schema in model.schemas],
-                "settings": asdict(model.network.settings),
-                "vocabulary": asdict(model.network.vocabulary),
-                "vectors": tables.index(model.vectors),
-                "transformer": transformer.describe() if transformer else None,
-                "weights": {name: weights.cpu() for name, weights in model.network.state_dict().items()},
-            }
-        )
+
+    def shared(owner: Model | Tagger) -> dict[str, Any]:
+        if owner.vectors not in tables:
+            tables.append(owner.vectors)
+        weights = {name: weights.cpu() for name, weights in owner.network.state_dict().items()}
+        return {"vectors": tables.index(owner.vectors), "weights": weights}
+
+    tagger = checkpoint.tagger
+    contents = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "models": [_described(model) | shared(model) for model in checkpoint.models],
+        "tagger": tagger and _described_tagger(tagger) | shared(tagger),
+    }
     # One string, since a list of millions would take the safe loader many seconds.
-    vectors = [
-        {"words": "\n".join(table.words), "matrix": torch.from_numpy(table.matrix)} for table in tables
-    ]
-    save_tensors(
-        {"format": FORMAT, "format_version": FORMAT_VERSION, "models": saved, "vectors": vectors}, path
-    )
+    vectors = [{"words": "\n".join(t.words), "matrix": torch.from_numpy(t.matrix)} for t in tables]
+    save_tensors(contents | {"vectors": vectors}, path)
 
 
-def load_models(checkpoint: str | Path | Sequence[str | Path], device: str = "cpu") -> list[Model]:
-    """A checkpoint, a run's folder, a folder of checkpoints or of runs, or a list of any of these."""
+def load_checkpoint(checkpoint: str | Path | Sequence[str | Path], device: str = "cpu") -> Checkpoint:
+    """A file, a run's folder, a folder of files or runs, or a list of these. The first tagger serves."""
     paths = [checkpoint] if isinstance(checkpoint, str | Path) else checkpoint
-    models: list[Model] = []
+    whole = Checkpoint([], None)
+    tables: list[WordVectors] = []
     for file in (file for path in paths for file in _files(Path(str(path)).expanduser())):
-        for model in _load(file):
-            # Each per-type file holds the same vectors, of which one copy will do.
-            model.vectors = next(
-                other.vectors for other in [*models, model] if other.vectors == model.vectors
-            )
-            model.network.to(device).eval()
-            models.append(model)
-    if not models:
+        part = _load(file, tables)
+        whole = Checkpoint(whole.models + part.models, whole.tagger or part.tagger)
+    if not whole.models and not whole.tagger:
         raise BioeventError("checkpoint= names no model")
-    return models
+    for owner in filter(None, (*whole.models, whole.tagger)):
+        owner.network.to(device).eval()
+    return whole
 
 
 def save_tensors(contents: dict[str, Any], path: Path) -> None:
@@ -111,20 +113,61 @@ def _files(path: Path) -> list[Path]:
     raise InputError(Problem(path, None, "holds no checkpoint" if path.is_dir() else "no such file", REMEDY))
 
 
-def _load(path: Path) -> list[Model]:
+def _load(path: Path, known_tables: list[WordVectors]) -> Checkpoint:
     saved = load_tensors(path)
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise InputError(Problem(path, None, "not a bioevent model", REMEDY))
-    if saved.get("format_version") != FORMAT_VERSION:
-        cause = f"has format version {saved.get('format_version')}, and this release reads {FORMAT_VERSION}"
+    if (version := saved.get("format_version")) not in range(1, FORMAT_VERSION + 1):
+        cause = f"has format version {version}, and this release reads up to {FORMAT_VERSION}"
         raise InputError(Problem(path, None, cause, "upgrade bioevent"))
     try:
-        tables = [
-            WordVectors(table["words"].split("\n"), table["matrix"].numpy()) for table in saved["vectors"]
-        ]
-        return [_restore(model, tables[model["vectors"]]) for model in saved["models"]]
+        if version == 1:
+            _migrate_from_1(saved)
+        tables = [WordVectors(own["words"].split("\n"), own["matrix"].numpy()) for own in saved["vectors"]]
+        # Each per-type file holds the same vectors, of which one copy will do.
+        known_tables += [table for table in tables if table not in known_tables]
+        tables = [known_tables[known_tables.index(table)] for table in tables]
+        models, tagger = [_restore(own, tables[own["vectors"]]) for own in saved["models"]], saved["tagger"]
+        return Checkpoint(models, tagger and _restore_tagger(tagger, tables[tagger["vectors"]]))
     except (KeyError, TypeError, RuntimeError) as error:
         raise InputError(Problem(path, None, "its contents are incomplete", REMEDY)) from error
+
+
+def _migrate_from_1(saved: dict[str, Any]) -> None:
+    """Version 1 has no tagger, and knows neither relations nor the attributes of mentions."""
+    saved["tagger"] = None
+    for model in saved["models"]:
+        model["vocabulary"] |= {"relations": [NONE], "mention_attributes": [], "traits": [NONE]}
+        for schema in model["schemas"]:
+            schema |= {"relation_types": {}, "mention_attributes": {}, "reach": 0}
+
+
+def _described(model: Model) -> dict[str, Any]:
+    transformer = model.network.embeddings.transformer
+    return {
+        "event_types": model.event_types,
+        "parser": model.parser,
+        "schemas": [schema.to_dict() for schema in model.schemas],
+        "settings": asdict(model.network.settings),
+        "vocabulary": asdict(model.network.vocabulary),
+        "transformer": transformer.describe() if transformer else None,
+    }
+
+
+def _described_tagger(tagger: Tagger) -> dict[str, Any]:
+    return {
+        "size": tagger.size,
+        "vocabulary": asdict(tagger.vocabulary),
+        "names": torch.from_numpy(tagger.coupling.keys.view(np.int64)),
+        "coupling": torch.from_numpy(tagger.coupling.values),
+    }
+
+
+def _restore_tagger(saved: dict[str, Any], vectors: WordVectors) -> Tagger:
+    coupling = Coupling(saved["names"].numpy().view(np.uint64), saved["coupling"].numpy())
+    tagger = Tagger.untrained(TaggerVocabulary(**saved["vocabulary"]), vectors, coupling, saved["size"])
+    tagger.network.load_state_dict(saved["weights"])
+    return tagger
 
 
 def _restore(saved: dict[str, Any], vectors: WordVectors) -> Model:

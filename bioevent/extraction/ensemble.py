@@ -9,6 +9,7 @@ from bioevent.annotation.document import Span
 from bioevent.errors import BioeventError
 from bioevent.extraction.model import Model
 from bioevent.graph.graph import Edge, Finding, Graph, Node
+from bioevent.graph.passages import Passage
 from bioevent.limits import MAX_TRIGGER_ARGUMENTS
 from bioevent.model.batch import Batch, batches_by_length
 from bioevent.model.pairs import Context
@@ -19,6 +20,8 @@ BATCH_MATES = 10_000
 # Like the thresholds in conf/model, these were chosen on a held-out quarter of GE11 train.
 MATE_THRESHOLD = 0.4
 ATTRIBUTE_THRESHOLD = 0.35
+# Chosen by cross-validation over e3c train and ade train.
+RELATION_THRESHOLD = 0.3
 
 Placed = list[tuple[int, Node]]
 
@@ -62,11 +65,7 @@ class Ensemble:
     def find_arguments(self, sentences: Sequence[Sentence], graphs: Sequence[Graph]) -> None:
         """Complete the graphs of parsed sentences with edges, mates and attributes."""
         for some, their_graphs, batches in self._batches(sentences, graphs):
-            contexts = []
-            for model, batch in batches:
-                assert batch.trees
-                states = model.network(batch.tokens)
-                contexts.append(model.network.arguments.pairs.context(states, batch.nodes, batch.trees))
+            contexts = [model.network.read_trees(batch)[1] for model, batch in batches]
             # The batch's nodes in their order, each with the number of its sentence.
             nodes = [
                 (i, node)
@@ -77,14 +76,38 @@ class Ensemble:
             self._add_attributes(their_graphs, nodes, contexts)
             self._add_mates(their_graphs, nodes, contexts)
 
+    @torch.inference_mode()
+    def find_links(self, passages: Sequence[Passage]) -> None:
+        """Complete the passages with their relations and attributes."""
+        schema, lengths = self.first.schema, [len(passage.sentence) for passage in passages]
+        for indices in batches_by_length(range(len(passages)), lengths, BATCH_TOKENS):
+            some, scores = [passages[i] for i in indices], []
+            for model in self.models:
+                batch = Batch.of([model.featurizer.passage_example(passage, schema) for passage in some])
+                batch = batch.to(model.network.label_types.device)
+                scores.append(model.network.score_links(*model.network.read_trees(batch), batch))
+            confidences, labels = _likeliest(_mean(own.relations.softmax(dim=1) for own in scores))
+            pairs = ((passage, pair) for passage in some for pair in passage.pairs(schema))
+            for (passage, pair), confidence, label in zip(
+                pairs, confidences.tolist(), labels.tolist(), strict=True
+            ):
+                if confidence > RELATION_THRESHOLD:
+                    passage.relations[pair] = dict.fromkeys(
+                        self.vocabulary.relations[label].split(), confidence
+                    )
+            mentions = ((passage, i, own) for passage in some for i, own in enumerate(passage.mentions))
+            rows = _mean(own.attributes.sigmoid() for own in scores).tolist()
+            for (passage, i, mention), row in zip(mentions, rows, strict=True):
+                if passage.ages[i] == 0 and (known := schema.mention_attributes.get(mention.type)):
+                    passage.attributes[i] = _likely_attributes(row, self.vocabulary.mention_attributes, known)
+
     def _add_edges(self, graphs: list[Graph], nodes: Placed, contexts: list[Context], batch: Batch) -> None:
         triggers, fillers, open_roles = self.first.network.candidates(batch.nodes, batch.tokens)
         roles = _mean(
             model.network.arguments.score_roles(context, triggers, fillers, open_roles).softmax(dim=1)
             for model, context in zip(self.models, contexts, strict=True)
         )
-        roles[:, 0] = 0
-        probabilities, labels = roles.max(dim=1)
+        probabilities, labels = _likeliest(roles)
         # The most confident come first, so that they are the ones to stay within the limit.
         order = probabilities.argsort(descending=True, stable=True)
         order = order[probabilities[order] > self.settings.argument_threshold]
@@ -105,13 +128,8 @@ class Ensemble:
         event_types = self.first.schema.event_types
         for (i, node), row in zip(nodes, probabilities.tolist(), strict=True):
             if node.type in event_types and not node.mention:
-                # An attribute takes one value: the likeliest comes last, and replaces the others.
-                values = {
-                    label.partition(" ")[0]: label
-                    for probability, label in sorted(zip(row, self.vocabulary.attributes, strict=True))
-                    if probability > ATTRIBUTE_THRESHOLD and label in event_types[node.type].attributes
-                }
-                graphs[i].nodes[node].attributes = set(values.values())
+                known = event_types[node.type].attributes
+                graphs[i].nodes[node].attributes = _likely_attributes(row, self.vocabulary.attributes, known)
 
     def _add_mates(self, graphs: list[Graph], nodes: Placed, contexts: list[Context]) -> None:
         pairs, rows = [], []
@@ -152,12 +170,32 @@ def _outputs(model: Model) -> tuple[object, ...]:
         labels.triggers,
         labels.roles,
         labels.attributes,
+        labels.relations,
+        labels.mention_attributes,
         model.network.settings.architecture,
     )
 
 
 def _mean(probabilities: Iterable[Tensor]) -> Tensor:
     return torch.stack(list(probabilities)).float().mean(dim=0)
+
+
+def _likeliest(probabilities: Tensor) -> tuple[Tensor, Tensor]:
+    """For each row, the probability and the index of its best label other than none."""
+    probabilities[:, 0] = 0
+    return probabilities.max(dim=1)
+
+
+def _likely_attributes(
+    probabilities: Sequence[float], labels: Sequence[str], known: Sequence[str]
+) -> set[str]:
+    # An attribute takes one value: the likeliest comes last, and replaces the others.
+    values = {
+        label.partition(" ")[0]: label
+        for probability, label in sorted(zip(probabilities, labels, strict=True))
+        if probability > ATTRIBUTE_THRESHOLD and label in known
+    }
+    return set(values.values())
 
 
 def _extend(sentence: Sentence, head: int, joins: Sequence[bool]) -> Span:

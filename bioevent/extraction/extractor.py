@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import overload
 
-from bioevent.annotation.document import Document
+from bioevent.annotation.document import Attribute, Document, Relation
 from bioevent.annotation.schema import Schema
+from bioevent.entities.tagger import Tagger
 from bioevent.errors import BioeventError
-from bioevent.extraction.checkpoint import load_models
+from bioevent.extraction.checkpoint import load_checkpoint
 from bioevent.extraction.devices import choose_device
 from bioevent.extraction.ensemble import Ensemble
 from bioevent.extraction.model import Model
@@ -17,6 +19,8 @@ from bioevent.formats.given import narrow_given
 from bioevent.graph.decoding import decode
 from bioevent.graph.graph import Graph
 from bioevent.graph.merging import merge
+from bioevent.graph.passages import decode_passages, split_passages
+from bioevent.limits import MAX_DOCUMENT_CHARACTERS
 from bioevent.progress import progress_bar
 from bioevent.settings import ParserSettings
 from bioevent.syntax.parser import Parser
@@ -31,8 +35,10 @@ CHUNK_CHARACTERS = 300_000
 class Extractor:
     """Models for the same event types form an ensemble, and those for different types are merged."""
 
-    def __init__(self, models: Sequence[Model], parser: Parser) -> None:
-        self.parser, self.schema = parser, models[0].schema
+    def __init__(self, models: Sequence[Model], parser: Parser, tagger: Tagger | None = None) -> None:
+        self.parser, self.tagger = parser, tagger
+        self.schema = models[0].schema if models else Schema.learn([])
+        self.entity_types = self.schema.given_types if models or not tagger else tagger.types
         if any(model.schema != self.schema or model.parser != models[0].parser for model in models):
             raise BioeventError(
                 "the models were trained on different annotations or parsers; use them one at a time"
@@ -61,11 +67,24 @@ class Extractor:
         parser: ParserSettings | None = None,
         device: str = "auto",
     ) -> "Extractor":
-        """`checkpoint` is whatever `load_models` takes, and `device` is auto, cpu or gpu."""
+        """`checkpoint` is whatever `load_checkpoint` takes, and `device` is auto, cpu or gpu."""
         torch_device = choose_device(device)
-        models = load_models(checkpoint, torch_device)
+        loaded = load_checkpoint(checkpoint, torch_device)
+        trained_with = loaded.models[0].parser if loaded.models else None
         options = asdict(parser) if parser else {}
-        return cls(models, Parser(models[0].parser, device=torch_device, **options))
+        return cls(loaded.models, Parser(trained_with, device=torch_device, **options), loaded.tagger)
+
+    @overload
+    def __call__(self, texts: str) -> Document: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def __call__(self, texts: Iterable[str]) -> list[Document]: ...
+
+    def __call__(self, texts: str | Iterable[str]) -> Document | list[Document]:
+        """The entities and events of plain text. Documents are numbered from 1."""
+        if isinstance(texts, str):
+            return self([texts])[0]
+        return list(self.extract(_raw_document(number, text) for number, text in enumerate(texts, 1)))
 
     def answer(self, gold: Sequence[Document]) -> dict[str, Document]:
         """Answers by document id, as `Scorer.score` takes them."""
@@ -78,42 +97,68 @@ class Extractor:
         return None if set(self.event_types) == self.schema.event_types.keys() else self.event_types
 
     def extract(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Only the given annotations are read. They are kept in the result."""
+        """Only the given annotations are read, and they are kept. A raw document gets its entities first."""
         unknown: Counter[str] = Counter()
-        chunk: list[Document] = []
-        characters = 0
-        for document in documents:
-            types = [entity.type for entity in document.entities if entity.type not in self._found_types]
-            unknown.update(name for name in types if name not in self.schema.given_types)
-            # A brat file does not say what is given: a mention of a type that the model finds is an answer.
-            document = _only_given(document, set(types))
-            chunk.append(document)
-            characters += len(document.text)
-            if characters >= CHUNK_CHARACTERS:
-                yield from self._extract(chunk)
-                chunk, characters = [], 0
-        yield from self._extract(chunk)
+        for chunk in _chunks(documents):
+            for answer in self.extract_chunk(chunk):
+                unknown.update(
+                    entity.type for entity in answer.entities if entity.type not in self.entity_types
+                )
+                yield answer
         if unknown:
             log.warning(
                 "Entities of types that training was not given are read as plain words: %s. It was given %s.",
                 ", ".join(f"{count} {name}" for name, count in unknown.most_common()),
-                ", ".join(self.schema.given_types),
+                ", ".join(self.entity_types),
             )
 
-    def _extract(self, documents: Sequence[Document]) -> Iterator[Document]:
+    def extract_chunk(self, documents: Sequence[Document]) -> list[Document]:
+        """As `extract`, for documents that are batched together, and without its warning."""
+        documents = [self._with_entities(d) if d.raw else self._without_answers(d) for d in documents]
+        if not self.ensembles:
+            return list(documents)
         # Entities of other types were plain words in training, and so they are here.
-        placed = [
-            (index, sentence)
-            for index, document in enumerate(documents)
-            for sentence in self.parser.split(_only_given(document, self.schema.given_types))
-            if may_hold_events(sentence, self.schema)
-        ]
+        split = [self.parser.split(_only_given(document, self.entity_types)) for document in documents]
+        finds_links = self.ensembles[0].vocabulary.has_links and self.reported_types is None
+        if finds_links:
+            split = self.parser.parse_some(split, lambda sentence: bool(sentence.entities))
+        answers = self._with_events(documents, split) if self.event_types else list(documents)
+        if not finds_links:
+            return answers
+        passages = [split_passages(*both, self.schema) for both in zip(documents, split, strict=True)]
+        self.ensembles[0].find_links([passage for own in passages for passage in own])
+        return [decode_passages(*both, self.schema) for both in zip(answers, passages, strict=True)]
+
+    def _with_entities(self, document: Document) -> Document:
+        if not self.tagger:
+            raise BioeventError(
+                "the text's entities are not marked, and this model has no tagger to find them; give them "
+                "in .a1 or .ann files, or train again with tagger.epochs above 0"
+            )
+        return self.tagger.find(document)
+
+    def _without_answers(self, document: Document) -> Document:
+        """A brat file does not say what is given: whatever is of a type that the model finds is an answer."""
+        found: dict[type, Collection[str]] = {}
+        if self.reported_types is None:
+            labels = (label for own in self.schema.mention_attributes.values() for label in own)
+            found = {
+                Relation: self.schema.relation_types,
+                Attribute: {own.partition(" ")[0] for own in labels},
+            }
+        annotations = tuple(
+            replace(a, given=False) if a.type in found.get(type(a), ()) else a for a in document.annotations
+        )
+        types = {entity.type for entity in document.entities} - self._found_types
+        return _only_given(replace(document, annotations=annotations), types)
+
+    def _with_events(self, documents: Sequence[Document], split: Sequence[list[Sentence]]) -> list[Document]:
+        placed = [(i, s) for i, own in enumerate(split) for s in own if may_hold_events(s, self.schema)]
         graphs: list[list[Graph]] = [[] for _ in documents]
         for (index, _), graph in zip(placed, self._graphs([sentence for _, sentence in placed]), strict=True):
             if graph.edges:
                 graphs[index].append(graph)
-        for document, own in zip(documents, graphs, strict=True):
-            yield decode(document, own, self.schema, self.event_types)
+        return [decode(*both, self.schema, self.event_types) for both in zip(documents, graphs, strict=True)]
 
     def _graphs(self, sentences: Sequence[Sentence]) -> list[Graph]:
         tagged = self.parser.tag(sentences)
@@ -133,6 +178,27 @@ class Extractor:
             merge(list(zip(graphs, self._decided, strict=True)), self.schema)
             for graphs in zip(*found, strict=True)
         ]
+
+
+def _raw_document(number: int, text: str) -> Document:
+    if not isinstance(text, str):
+        raise TypeError(
+            f"text {number} is a {type(text).__name__}, not a string; for documents, use extract()"
+        )
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
+        raise BioeventError(f"text {number} has over {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
+    return Document(str(number), text, raw=True)
+
+
+def _chunks(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    chunk, characters = [], 0
+    for document in documents:
+        chunk.append(document)
+        characters += len(document.text)
+        if characters >= CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    yield chunk
 
 
 def _only_given(document: Document, entity_types: Collection[str]) -> Document:

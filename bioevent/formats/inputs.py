@@ -33,9 +33,14 @@ _READERS: dict[FileKind, Callable[[Path], Iterator[Placed]]] = {
 }
 
 
-def iter_documents(path: Path | str, on_error: OnError | None = None) -> Iterator[Document]:
-    """The documents, without answers. A bad record is raised, or else passed to `on_error` and skipped."""
-    for outcome in iter_outcomes(path):
+def iter_documents(
+    path: Path | str, on_error: OnError | None = None, raw: bool = False
+) -> Iterator[Document]:
+    """The documents, without answers. A bad record is raised, or else passed to `on_error` and skipped.
+
+    With `raw` they lose their entities too, for a model to find its own.
+    """
+    for outcome in iter_outcomes(path, raw):
         if isinstance(outcome, Document):
             yield outcome
         else:

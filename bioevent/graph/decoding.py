@@ -85,7 +85,7 @@ class _Writer:
     def __init__(self, given: Document) -> None:
         self.given = given
         taken = {annotation.id for annotation in given.annotations}
-        self.free_ids = {kind: _free_ids(kind, taken) for kind in "TEM"}
+        self.free_ids = {kind: free_ids(kind, taken) for kind in "TEM"}
         self.written: dict[str, list[Annotation]] = {kind: [] for kind in "TEM"}
 
     def write(self, graph: Graph, events: Sequence[_Event]) -> None:
@@ -118,5 +118,5 @@ class _Writer:
         return ids[item]
 
 
-def _free_ids(letter: str, taken: Collection[str]) -> Iterator[str]:
+def free_ids(letter: str, taken: Collection[str]) -> Iterator[str]:
     return (f"{letter}{number}" for number in count(1) if f"{letter}{number}" not in taken)

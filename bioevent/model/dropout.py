@@ -21,3 +21,8 @@ class Dropout(nn.Module):
         random_bytes = numbers.random_(-(2**63), None).view(torch.uint8)[: inputs.numel()].view(inputs.shape)
         kept = random_bytes.to(inputs.dtype).ge_(self.dropped)
         return inputs * kept.mul_(256 / (256 - self.dropped))
+
+
+def hide_rows(embeddings: Tensor, probabilities: Tensor) -> Tensor:
+    """Zero whole embeddings, as those of unknown words are, so that a network learns to do without."""
+    return embeddings * (torch.rand_like(probabilities) >= probabilities).unsqueeze(1)

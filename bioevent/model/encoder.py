@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from bioevent.model.batch import Tokens
-from bioevent.model.dropout import Dropout
+from bioevent.model.batch import Grid, Tokens
+from bioevent.model.dropout import Dropout, hide_rows
 from bioevent.model.transformer import Transformer
 from bioevent.model.vocabulary import Vocabulary
 from bioevent.settings import ModelSettings
@@ -60,10 +60,7 @@ class Embeddings(nn.Module):
         return torch.cat(parts, dim=1)
 
     def _hide(self, embeddings: Tensor, probabilities: Tensor) -> Tensor:
-        """Zero whole embeddings, as those of unknown words are, so that the network learns to do without."""
-        if not self.training:
-            return embeddings
-        return embeddings * (torch.rand_like(probabilities) >= probabilities).unsqueeze(1)
+        return hide_rows(embeddings, probabilities) if self.training else embeddings
 
 
 class BiLSTM(nn.Module):
@@ -79,13 +76,13 @@ class BiLSTM(nn.Module):
         self.backwards = nn.ModuleList(nn.LSTM(size, hidden_size) for size in sizes)
         self.dropout = Dropout(dropout)
 
-    def forward(self, inputs: Tensor, tokens: Tokens) -> Tensor:
+    def forward(self, inputs: Tensor, grid: Grid) -> Tensor:
         """[tokens, input_size] to [tokens, 2 * hidden_size]."""
         states = inputs
         for layer, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
             dropped = self.dropout(states)
-            passes = (ahead, tokens.forwards), (back, tokens.backwards)
-            outputs = torch.cat([_run(lstm, dropped, places, tokens.grid) for lstm, places in passes], dim=1)
+            passes = (ahead, grid.forwards), (back, grid.backwards)
+            outputs = torch.cat([_run(lstm, dropped, places, grid.shape) for lstm, places in passes], dim=1)
             states = states + outputs if layer else outputs
         return states
 

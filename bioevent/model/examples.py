@@ -7,6 +7,7 @@ import numpy as np
 
 from bioevent.annotation.schema import Schema
 from bioevent.graph.graph import WORD, Graph, Node
+from bioevent.graph.passages import MENTION_TRAITS, PAIR_TRAITS, Pair, Passage, open_labels
 from bioevent.model.transformer import Transformer
 from bioevent.model.vocabulary import (
     Vocabulary,
@@ -27,12 +28,25 @@ class Answers:
     """What one sentence should be labelled. Tokens and nodes are numbered within the sentence."""
 
     triggers: np.ndarray  # [tokens] trigger label
-    joins: (
-        np.ndarray
-    )  # [tokens] 1 if a mention goes on to the next token, 0 if one starts or ends, else IGNORED
+    judged: np.ndarray  # [tokens] false in a passage, whose events are learnt from its sentences
+    joins: np.ndarray  # [tokens] 1 if a mention goes on to the next token, 0 at its edges, else IGNORED
     attributes: np.ndarray  # [nodes, attributes]
     edges: np.ndarray  # [edges, 3] trigger, filler, role label
     mates: np.ndarray  # [pairs, 6] trigger, two fillers, their two roles, whether they share an event
+
+
+@dataclass
+class LinkRows:
+    """For the relation detector, with gold if there is any. A sentence that is no passage has no pairs."""
+
+    traits: np.ndarray  # [nodes, traits]
+    judged: np.ndarray  # [nodes] whether it is a mention of a passage's last sentence
+    sources: np.ndarray  # [nodes] whether it is the source of any relation
+    attributes: np.ndarray  # [nodes, mention attributes]
+    pairs: np.ndarray  # [pairs, 2]
+    pair_traits: np.ndarray  # [pairs, traits]
+    open_labels: np.ndarray  # [pairs, relation labels]
+    labels: np.ndarray  # [pairs]
 
 
 @dataclass
@@ -45,6 +59,8 @@ class Example:
     windows: list[np.ndarray] | None  # a transformer's word pieces
     contextual: np.ndarray | None = None  # [tokens, transformer size] its output, if it is frozen
     answers: Answers | None = None
+    links: LinkRows | None = None
+    weight: float = 1.0  # in the loss
 
     def __len__(self) -> int:
         return len(self.features)
@@ -57,6 +73,7 @@ class Featurizer:
         self, vocabulary: Vocabulary, vectors: WordVectors, transformer: Transformer | None, every_word: bool
     ) -> None:
         self.vectors, self.transformer, self.every_word = vectors, transformer, every_word
+        self.vocabulary = vocabulary
         self._indices = {
             name: {item: i for i, item in enumerate(items)} for name, items in asdict(vocabulary).items()
         }
@@ -115,9 +132,47 @@ class Featurizer:
             for a, b in graph.possible_mates(schema)
         )
         example.answers = Answers(
-            triggers, _joins(sentence, graph), attributes, _rows(edges, 3), _rows(mates, 6)
+            triggers,
+            np.ones(len(sentence), bool),
+            _joins(sentence, graph),
+            attributes,
+            _rows(edges, 3),
+            _rows(mates, 6),
         )
+        if self.vocabulary.has_links:  # It may share a batch with passages.
+            example.links = self._blank_links(len(place), pairs=[])
         return example
+
+    def passage_example(self, passage: Passage, schema: Schema, corpus: int = 0) -> Example:
+        example = self.labelled_example(passage.sentence, Graph(), schema, corpus)
+        assert example.answers
+        example.answers.judged[:] = False
+        pairs, types = passage.pairs(schema), [mention.type for mention in passage.mentions]
+        links = example.links = self._blank_links(len(types), pairs)
+        links.traits[:] = [self.index("traits", traits) for traits in passage.traits]
+        links.judged[passage.ages.index(0) :] = True
+        links.sources[sorted(passage.sources)] = True
+        for mention, attributes in passage.attributes.items():
+            links.attributes[mention, self.index("mention_attributes", attributes)] = 1
+        for row, (a, b) in enumerate(pairs):
+            links.pair_traits[row] = self.index("traits", passage.pair_traits(a, b))
+            fits = open_labels(schema, types[a], types[b])
+            links.open_labels[row] = [fits.issuperset(label.split()) for label in self.vocabulary.relations]
+        labels = (" ".join(sorted(passage.relations.get(pair, ()))) for pair in pairs)
+        links.labels[:] = self.index("relations", labels)
+        return example
+
+    def _blank_links(self, nodes: int, pairs: list[Pair]) -> LinkRows:
+        return LinkRows(
+            traits=np.zeros((nodes, MENTION_TRAITS), np.int64),
+            judged=np.zeros(nodes, bool),
+            sources=np.zeros(nodes, bool),
+            attributes=np.zeros((nodes, len(self.vocabulary.mention_attributes)), np.float32),
+            pairs=_rows(pairs, 2),
+            pair_traits=np.zeros((len(pairs), PAIR_TRAITS), np.int64),
+            open_labels=np.zeros((len(pairs), len(self.vocabulary.relations)), bool),
+            labels=np.zeros(len(pairs), np.int64),
+        )
 
 
 def _joins(sentence: Sentence, graph: Graph) -> np.ndarray:

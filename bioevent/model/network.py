@@ -14,6 +14,8 @@ from bioevent.model.batch import Batch, Nodes, Targets, Tokens
 from bioevent.model.dropout import Dropout
 from bioevent.model.encoder import BiLSTM, Embeddings
 from bioevent.model.examples import IGNORED
+from bioevent.model.pairs import Context
+from bioevent.model.relations import RelationDetector, RelationScores
 from bioevent.model.transformer import Transformer
 from bioevent.model.triggers import TriggerDetector
 from bioevent.model.vocabulary import Vocabulary
@@ -53,6 +55,9 @@ class Network(nn.Module):
         self.dropout = Dropout(settings.dropout)
         self.triggers = TriggerDetector(len(vocabulary.triggers), settings)
         self.arguments = ArgumentDetector(vocabulary, settings)
+        self.relations = None
+        if vocabulary.has_links:
+            self.relations = RelationDetector(vocabulary, self.arguments.pairs.node_size, settings)
 
         label_types = [
             [name in label.split() for name in vocabulary.node_types] for label in vocabulary.triggers
@@ -66,12 +71,18 @@ class Network(nn.Module):
         """The Bi-LSTM states [tokens, 2 * lstm_size], which both detectors read."""
         return self._read(self.embeddings(tokens), tokens)
 
+    def read_trees(self, batch: Batch) -> tuple[Tensor, Context]:
+        """The Bi-LSTM states, and the Tree-LSTM's reading of them."""
+        assert batch.trees
+        states = self(batch.tokens)
+        return states, self.arguments.pairs.context(states, batch.nodes, batch.trees)
+
     def candidates(self, nodes: Nodes, tokens: Tokens) -> tuple[Tensor, Tensor, Tensor]:
         """Each trigger with each node of its sentence that could fill one of its roles.
 
         Returns the triggers [pairs], the fillers [pairs] and the roles open to each [pairs, role labels].
         """
-        sentences = tokens.sentences[nodes.tokens]
+        sentences = tokens.grid.sentences[nodes.tokens]
         triggers, fillers = (sentences.unsqueeze(1) == sentences).nonzero(as_tuple=True)
         corpora, types = tokens.corpora[nodes.tokens[triggers]], nodes.types[triggers]
         alone = (triggers == fillers).unsqueeze(1)
@@ -81,39 +92,49 @@ class Network(nn.Module):
         (kept,) = roles[:, 1:].any(dim=1).nonzero(as_tuple=True)
         return triggers[kept], fillers[kept], roles[kept]
 
+    def score_links(self, states: Tensor, context: Context, batch: Batch) -> RelationScores:
+        assert self.relations and batch.links
+        pairs = self.arguments.pairs(context, *batch.links.pairs.unbind(1))
+        return self.relations(states, batch.tokens.grid, context, pairs, batch.links)
+
     def type_weights(self, event_types: Collection[str], others: float) -> Tensor:
         """[node types] how much each counts in the loss."""
         return torch.tensor([1.0 if name in event_types else others for name in self.vocabulary.node_types])
 
     def loss(self, batch: Batch, type_weights: Tensor, noise: float = 0.0) -> Losses:
         """`noise` is the length, for each sentence, of the adversarial noise on its embeddings."""
-        assert batch.targets
+        assert batch.targets and batch.trees
         embedded = self.embeddings(batch.tokens)
         if noise:
-            embedded = embedded + noise * self._worst_direction(
-                embedded, batch.tokens, batch.targets.triggers
-            )
+            embedded = embedded + noise * self._worst_direction(embedded, batch)
         states = self._read(embedded, batch.tokens)
-        l1, guesses = self._trigger_loss(states, batch.targets, type_weights)
+        weights = batch.tokens.weights * batch.targets.judged
+        l1, guesses = self._trigger_loss(states, batch.targets, type_weights, weights)
         nodes = self._with_false_triggers(batch.nodes, guesses, batch.targets.triggers)
-        l2 = self._argument_loss(states, nodes, batch, type_weights[nodes.types])
+        context = self.arguments.pairs.context(states, nodes, batch.trees)
+        l2 = self._argument_loss(context, batch, type_weights[nodes.types] * weights[nodes.tokens])
+        if self.relations:
+            l2 = l2 + self._relation_loss(self.score_links(states, context, batch), batch)
         return Losses(*(loss * TYPICAL_SENTENCE_TOKENS / len(states) for loss in (l1, l2)))
 
-    def _trigger_loss(self, states: Tensor, targets: Targets, type_weights: Tensor) -> tuple[Tensor, Tensor]:
+    def _trigger_loss(
+        self, states: Tensor, targets: Targets, type_weights: Tensor, weights: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """The loss, and the detector's guesses [tokens, trigger labels]."""
         label_logits, join_logits = self.triggers(states)
         guesses = label_logits.detach().float().softmax(dim=1)
         # A token counts as much as the weightiest type that it has, or is taken to have.
         label_weights = (self.label_types * type_weights).amax(dim=1).clamp(min=type_weights.min())
-        weights = torch.maximum(label_weights[targets.triggers], label_weights[guesses.argmax(dim=1)])
+        weights = weights * torch.maximum(
+            label_weights[targets.triggers], label_weights[guesses.argmax(dim=1)]
+        )
         loss = _label_loss(label_logits, targets.triggers, weights)
         return loss + _binary_loss(join_logits, targets.joins, (targets.joins != IGNORED) * weights), guesses
 
-    def _argument_loss(self, states: Tensor, nodes: Nodes, batch: Batch, weights: Tensor) -> Tensor:
-        """Roles, mates and attributes. `nodes` starts with the batch's own, and `weights` is [nodes]."""
-        assert batch.targets and batch.trees
-        edges, mates = batch.targets.edges, batch.targets.mates
-        context = self.arguments.pairs.context(states, nodes, batch.trees)
+    def _argument_loss(self, context: Context, batch: Batch, weights: Tensor) -> Tensor:
+        """Roles, mates and attributes. `weights` is [nodes] of the context, which start with the batch's."""
+        assert batch.targets
+        nodes, edges, mates = context.nodes, batch.targets.edges, batch.targets.mates
         triggers, fillers, open_roles = self.candidates(nodes, batch.tokens)
         gold_roles = triggers.new_zeros(len(nodes.types), len(nodes.types))
         gold_roles[edges[:, 0], edges[:, 1]] = edges[:, 2]
@@ -127,19 +148,32 @@ class Network(nn.Module):
         attribute_logits = self.arguments.score_attributes(context.node_states[found])
         return loss + _binary_loss(attribute_logits, batch.targets.attributes[found], weights[found, None])
 
+    def _relation_loss(self, scores: RelationScores, batch: Batch) -> Tensor:
+        links = batch.links
+        assert links
+        weights = batch.tokens.weights[batch.nodes.tokens] * links.judged  # [nodes]
+        loss = _label_loss(scores.relations, links.labels, weights[links.pairs[:, 1]])
+        loss = loss + _binary_loss(scores.sources, links.sources, weights)
+        return loss + _binary_loss(scores.attributes, links.attributes, weights.unsqueeze(1))
+
     def _read(self, embedded: Tensor, tokens: Tokens) -> Tensor:
-        return self.dropout(self.lstm(embedded, tokens))
+        return self.dropout(self.lstm(embedded, tokens.grid))
 
-    def _worst_direction(self, embedded: Tensor, tokens: Tokens, gold_labels: Tensor) -> Tensor:
-        """The change to each sentence's embeddings, of length 1, that most misleads the trigger detector.
+    def _worst_direction(self, embedded: Tensor, batch: Batch) -> Tensor:
+        """The change to each sentence's embeddings, of length 1, that most misleads the detectors.
 
-        Asking the argument detector too would double the cost of a step, and measured no better.
+        The argument detector is not asked: that would double the cost of a step, and measured no better.
         """
-        probe = embedded.detach().requires_grad_()
-        logits, _ = self.triggers(self._read(probe, tokens))
-        (slope,) = torch.autograd.grad(functional.cross_entropy(logits, gold_labels, reduction="sum"), probe)
-        squares = slope.new_zeros(tokens.grid[1]).index_add_(0, tokens.sentences, slope.square().sum(dim=1))
-        return slope * (squares + 1e-20).rsqrt()[tokens.sentences].unsqueeze(1)
+        assert batch.targets and batch.trees
+        probe, grid = embedded.detach().requires_grad_(), batch.tokens.grid
+        states = self._read(probe, batch.tokens)
+        loss = _label_loss(self.triggers(states)[0], batch.targets.triggers, batch.targets.judged)
+        if self.relations:
+            context = self.arguments.pairs.context(states, batch.nodes, batch.trees)
+            loss = loss + self._relation_loss(self.score_links(states, context, batch), batch)
+        (slope,) = torch.autograd.grad(loss, probe)
+        squares = slope.new_zeros(grid.shape[1]).index_add_(0, grid.sentences, slope.square().sum(dim=1))
+        return slope * (squares + 1e-20).rsqrt()[grid.sentences].unsqueeze(1)
 
     def _with_false_triggers(self, nodes: Nodes, guesses: Tensor, gold_labels: Tensor) -> Nodes:
         if self.settings.is_paper:
@@ -172,5 +206,5 @@ def _label_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
 
 def _binary_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(
-        logits.float(), labels.clamp(min=0).float(), weights, reduction="sum"
+        logits.float(), labels.float().clamp(min=0), weights, reduction="sum"
     )

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from bioevent.annotation.schema import Schema
 from bioevent.graph.graph import WORD, Graph, Node
+from bioevent.graph.passages import Passage
 from bioevent.syntax.sentence import Sentence
 
 # Index 0 of every list: an unknown input, no trigger, no role.
@@ -28,10 +29,23 @@ class Vocabulary:
     triggers: list[str]
     roles: list[str]
     attributes: list[str]
+    relations: list[str]
+    mention_attributes: list[str]
+    traits: list[str]
 
     @classmethod
-    def learn(cls, schemas: dict[str, Schema], data: Sequence[tuple[Sentence, Graph]]) -> "Vocabulary":
+    def learn(
+        cls,
+        schemas: dict[str, Schema],
+        data: Sequence[tuple[Sentence, Graph]],
+        passages: Sequence[tuple[Passage, Schema]],
+    ) -> "Vocabulary":
         """`schemas` has an entry for each training corpus, the target first."""
+        traits: Counter[str] = Counter()
+        for passage, schema in passages:
+            traits.update(trait for own in passage.traits[passage.ages.index(0) :] for trait in own)
+            traits.update(trait for pair in passage.pairs(schema) for trait in passage.pair_traits(*pair))
+        data = [*data, *((passage.sentence, Graph()) for passage, _ in passages)]
         words = Counter(word for sentence, _ in data for word in plain_words(sentence) if word)
         spellings: Counter[str] = Counter()
         for word, count in words.items():
@@ -43,19 +57,30 @@ class Vocabulary:
         graphs = [graph for _, graph in data]
         return cls(
             corpora=list(schemas),
-            words=_listed(word for word, count in lower_case.items() if count >= 3),
-            spellings=_listed(feature for feature, count in spellings.items() if count >= 3),
-            tags=_listed(tag for sentence, _ in data for tag in tags_and_types(sentence)),
-            dependencies=_listed(
+            words=listed(word for word, count in lower_case.items() if count >= 3),
+            spellings=listed(feature for feature, count in spellings.items() if count >= 3),
+            tags=listed(tag for sentence, _ in data for tag in tags_and_types(sentence)),
+            dependencies=listed(
                 label for sentence, _ in data if sentence.tree for label in sentence.tree.labels
             ),
-            node_types=_listed(node_types),
-            triggers=_listed(label for graph in graphs for label in trigger_labels(graph).values()),
-            roles=_listed(label for graph in graphs for label in role_labels(graph).values()),
+            node_types=listed(node_types),
+            triggers=listed(label for graph in graphs for label in trigger_labels(graph).values()),
+            roles=listed(label for graph in graphs for label in role_labels(graph).values()),
             attributes=sorted(
                 {a for graph in graphs for finding in graph.nodes.values() for a in finding.attributes}
             ),
+            relations=listed(
+                " ".join(sorted(own)) for passage, _ in passages for own in passage.relations.values()
+            ),
+            mention_attributes=sorted(
+                {a for passage, _ in passages for own in passage.attributes.values() for a in own}
+            ),
+            traits=listed(trait for trait, count in traits.items() if count >= 2),
         )
+
+    @property
+    def has_links(self) -> bool:
+        return len(self.relations) > 1 or bool(self.mention_attributes)
 
 
 def plain_words(sentence: Sentence) -> list[str]:
@@ -98,5 +123,5 @@ def role_labels(graph: Graph) -> dict[tuple[Node, Node], str]:
     return {pair: " ".join(sorted(names)) for pair, names in roles.items()}
 
 
-def _listed(items: Iterable[str]) -> list[str]:
+def listed(items: Iterable[str]) -> list[str]:
     return [NONE, *sorted(set(items) - {NONE})]

@@ -6,6 +6,7 @@ quarter of the parser's time. Every punctuation mark is a token, since triggers 
 """
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -17,6 +18,18 @@ from bioevent.limits import MAX_SENTENCE_TOKENS
 from bioevent.syntax.sentence import Sentence
 
 TOKEN = re.compile(r"\w+|[^\s\u200b\ufeff]")
+GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau "
+    "upsilon phi chi psi omega"
+)
+# The corpora, and the text that parsers and word vectors learn from, are spelt in ASCII.
+IN_ASCII = str.maketrans(
+    {chr(ord("α") + i): name for i, name in enumerate(GREEK.split())}
+    | {chr(ord("Α") + i): name.capitalize() for i, name in enumerate(GREEK.split())}
+    | dict.fromkeys("‐‒–—―−", "-")
+    | dict.fromkeys("‘’′", "'")
+    | dict.fromkeys("“”", '"')
+)
 FULL_STOPS = frozenset(".!?")
 CLOSERS = frozenset(")]\"'”’")
 ABBREVIATION = re.compile(
@@ -24,9 +37,15 @@ ABBREVIATION = re.compile(
 )
 
 
+def respelt(word: str) -> str:
+    """How models read a token: "κB" as "kappaB", and any dash as a hyphen. Offsets are never affected."""
+    return word if word.isascii() else unicodedata.normalize("NFKC", word).translate(IN_ASCII)
+
+
 def split_words(text: str) -> list[str]:
     """Text as word vectors know it: in lower case, and split at punctuation."""
-    return TOKEN.findall(text.lower())
+    words = TOKEN.findall(text.lower())
+    return words if text.isascii() else ["".join(respelt(word).lower().split()) or "_" for word in words]
 
 
 def split_tokens(document: Document) -> list[Span]:
@@ -46,7 +65,7 @@ def split_sentences(document: Document, starts: Iterable[int] | None = None) -> 
     if not tokens:
         return []
     offsets = [token.start for token in tokens]
-    words = [" ".join(document.text[start:end].split()) or "_" for start, end in tokens]
+    words = [" ".join(respelt(document.text[start:end]).split()) or "_" for start, end in tokens]
 
     def token_at(offset: int) -> int:
         return max(bisect_right(offsets, offset) - 1, 0)
@@ -94,7 +113,7 @@ def _starts_sentence(text: str, tokens: Sequence[Span], index: int, is_entity: b
         return False
     if gap.count("\n") > 1:
         return True
-    word, mark = text[token.start : token.end], text[before.end - 1]
+    word, mark = respelt(text[token.start : token.end]), text[before.end - 1]
     if mark in CLOSERS and before.end > 1:
         mark = text[before.end - 2]
     # Names such as "p53", "mRNA" and "c-fos" keep their small letter at the start of a sentence.

@@ -1,8 +1,9 @@
 """Parsed training sentences, and the batches that Lightning draws from them."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 from pytorch_lightning import LightningDataModule
@@ -14,7 +15,8 @@ from bioevent.extraction.extractor import may_hold_events
 from bioevent.extraction.model import Model
 from bioevent.graph.encoding import encode, own_labels_only
 from bioevent.graph.graph import Graph
-from bioevent.model.batch import Batch, batches_by_length
+from bioevent.graph.passages import Passage, encode_passages, learn_reach, split_passages
+from bioevent.model.batch import Batch, Tensors, batches_by_length
 from bioevent.model.examples import Example
 from bioevent.model.transformer import Transformer
 from bioevent.progress import progress_bar
@@ -27,44 +29,50 @@ FROZEN_BATCH_TOKENS = 2000
 
 @dataclass
 class LabelledCorpus:
-    """The sentences of one corpus that could hold events, parsed, with their gold graphs."""
+    """One corpus, parsed, with its gold: sentences that could hold events, and passages for relations."""
 
     schema: Schema
     sentences: list[tuple[Sentence, Graph]]
+    passages: list[Passage]
 
     @classmethod
     def of(cls, documents: Sequence[Document], parser: Parser) -> "LabelledCorpus":
         schema = Schema.learn(documents)
-        labelled = [
-            (sentence, graph)
-            for document, sentences in zip(documents, parse_documents(documents, schema, parser), strict=True)
-            for sentence, graph in zip(sentences, encode(document, sentences, schema), strict=True)
-            if may_hold_events(sentence, schema)
-        ]
-        return cls(schema, labelled)
+        parsed = parse_documents(documents, schema, parser)
+        corpus = cls(replace(schema, reach=learn_reach(documents, parsed)), [], [])
+        for document, sentences in zip(documents, parsed, strict=True):
+            if schema.event_types:
+                graphs = zip(sentences, encode(document, sentences, schema), strict=True)
+                corpus.sentences += [pair for pair in graphs if may_hold_events(pair[0], schema)]
+            if schema.has_links:
+                passages = split_passages(document, sentences, corpus.schema)
+                encode_passages(document, passages)
+                corpus.passages += passages
+        return corpus
 
     def with_own_labels_only(self, event_types: Sequence[str]) -> "LabelledCorpus":
         sentences = [
             (sentence, own_labels_only(graph, event_types, self.schema)) for sentence, graph in self.sentences
         ]
-        return replace(self, sentences=sentences)
+        return replace(self, sentences=sentences, passages=[])
 
 
 def parse_documents(documents: Sequence[Document], schema: Schema, parser: Parser) -> list[list[Sentence]]:
-    """Every sentence of every document, with a tree for each that could hold events."""
     split = [parser.split(document) for document in documents]
-    parsed = iter(
-        parser.parse([s for own in split for s in own if may_hold_events(s, schema)], progress=True)
-    )
-    return [[next(parsed) if may_hold_events(s, schema) else s for s in own] for own in split]
+    return parser.parse_some(split, lambda sentence: may_hold_events(sentence, schema), progress=True)
 
 
-def make_examples(corpora: Mapping[str, LabelledCorpus], model: Model) -> list[Example]:
-    return [
-        model.featurizer.labelled_example(sentence, graph, corpus.schema, index)
-        for index, corpus in enumerate(corpora.values())
-        for sentence, graph in corpus.sentences
-    ]
+def make_examples(
+    corpora: Mapping[str, LabelledCorpus], model: Model, extra_weight: float = 1.0
+) -> list[Example]:
+    examples = []
+    for index, corpus in enumerate(corpora.values()):
+        own = [model.featurizer.labelled_example(*pair, corpus.schema, index) for pair in corpus.sentences]
+        own += [
+            model.featurizer.passage_example(passage, corpus.schema, index) for passage in corpus.passages
+        ]
+        examples += [replace(example, weight=extra_weight) for example in own] if index else own
+    return examples
 
 
 @torch.no_grad()
@@ -111,34 +119,41 @@ class LengthBatches(Sampler[list[int]]):
 
 
 @dataclass
-class _Batches(Dataset[Batch]):
-    examples: Sequence[Example]
+class _Batches(Dataset[Tensors]):
+    examples: Sequence[Sized]
+    collate: Callable[[Any], Tensors]
 
-    def __getitem__(self, indices: list[int]) -> Batch:
-        return Batch.of([self.examples[index] for index in indices])
+    def __getitem__(self, indices: list[int]) -> Tensors:
+        return self.collate([self.examples[index] for index in indices])
 
 
-class EventData(LightningDataModule):
+class TrainingData(LightningDataModule):
     """Training batches are sentences. Validation batches are whole documents, as the scorer needs."""
 
     def __init__(
-        self, examples: Sequence[Example], devel: Sequence[Document], batch_tokens: int, seed: int
+        self,
+        examples: Sequence[Sized],
+        collate: Callable[[Any], Tensors],
+        devel: Sequence[Document],
+        batch_tokens: int,
+        seed: int,
     ) -> None:
         super().__init__()
-        self.examples, self.devel, self.batch_tokens, self.seed = examples, devel, batch_tokens, seed
+        self.examples, self.collate, self.devel = examples, collate, devel
+        self.batch_tokens, self.seed = batch_tokens, seed
 
     def batches(self, rank: int, processes: int) -> LengthBatches:
         return LengthBatches(
             [len(example) for example in self.examples], self.batch_tokens, self.seed, rank, processes
         )
 
-    def train_dataloader(self) -> DataLoader[Batch]:
+    def train_dataloader(self) -> DataLoader[Tensors]:
         assert self.trainer
         batches = self.batches(self.trainer.global_rank, self.trainer.world_size)
         # On resuming, Lightning starts the loader before it tells the sampler the epoch.
         batches.set_epoch(self.trainer.current_epoch)
         return DataLoader(
-            _Batches(self.examples),
+            _Batches(self.examples, self.collate),
             sampler=batches,
             batch_size=None,
             generator=torch.Generator(),  # Or it would draw from dropout's, in all but a run's first epoch.

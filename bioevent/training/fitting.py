@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 import torch
 from pytorch_lightning import Trainer
@@ -17,11 +18,10 @@ from pytorch_lightning.utilities.warnings import PossibleUserWarning
 
 from bioevent.errors import BioeventError
 from bioevent.extraction.devices import choose_device
-from bioevent.extraction.model import Model
 from bioevent.settings import TrainerSettings
+from bioevent.training.averaging import AveragingModule
 from bioevent.training.callbacks import Progress, SafeFiles, SaveAtEpochEnds, StopAtOnce, ValidateEvenly
-from bioevent.training.data import EventData
-from bioevent.training.module import JointModule
+from bioevent.training.data import TrainingData
 
 RESUME_FILE = "resume.pt"
 
@@ -35,8 +35,8 @@ class Stage:
     resume: bool
 
 
-def fit(module: JointModule, data: EventData, stage: Stage, hardware: TrainerSettings) -> Model:
-    """The averaged weights after the last epoch. Validation is only logged: it chooses nothing."""
+def fit(module: AveragingModule[Any], data: TrainingData, stage: Stage, hardware: TrainerSettings) -> None:
+    """Leaves the averaged weights of the last epoch. Validation is only logged: it chooses nothing."""
     settings = module.settings
     processes = hardware.devices * hardware.num_nodes
     enough = ceil(settings.steps / len(data.batches(0, processes)))
@@ -74,7 +74,6 @@ def fit(module: JointModule, data: EventData, stage: Stage, hardware: TrainerSet
         )
         resume_from = resume_file if stage.resume and resume_file.exists() else None
         trainer.fit(module, datamodule=data, ckpt_path=resume_from, weights_only=True)
-    return module.result
 
 
 @contextmanager

@@ -8,44 +8,53 @@ from torch import Tensor
 from torchmetrics import Metric
 
 from bioevent.annotation.document import Document
+from bioevent.annotation.schema import Schema
 from bioevent.graph.encoding import Anchors
 from bioevent.scoring.counts import Counts
 from bioevent.scoring.scorer import Scorer
 from bioevent.syntax.tokens import split_sentences
 
-ROWS = ("event", "trigger", "argument")
+ROWS = ("event", "relation", "attribute", "trigger", "argument")
 
 
 class ExtractionScore(Metric):
-    """F1 of whole events by the official rules, and of the triggers and arguments that they are made of.
+    """F1 of whole events by the official rules, of their triggers and arguments, relations and attributes.
 
     A trigger is right if its type and last word are. An argument is right if its trigger, role and filler
-    are. `event_types` narrows all three.
+    are. `event_types` narrows them all.
     """
 
     full_state_update = False
     counts: Tensor  # [rows, 4] the fields of `Counts`
     documents: Tensor
 
-    def __init__(self, scorer: Scorer, event_types: Collection[str] | None) -> None:
+    def __init__(self, scorer: Scorer, event_types: Collection[str] | None, schema: Schema) -> None:
         super().__init__()
         self.scorer, self.event_types = scorer, event_types
+        learnt = {"relation": schema.relation_types, "attribute": schema.mention_attributes}
+        self.shown = [name for name in ROWS if learnt.get(name, schema.event_types)]
         self.add_state("counts", torch.zeros(len(ROWS), 4, dtype=torch.long), dist_reduce_fx="sum")
         self.add_state("documents", torch.tensor(0), dist_reduce_fx="sum")
 
     def update(self, gold: list[Document], answers: list[Document]) -> None:
-        rows = [self.scorer.score(gold, {answer.id: answer for answer in answers}, self.event_types).events]
-        rows += [Counts(), Counts()]
+        tally = self.scorer.score(gold, {answer.id: answer for answer in answers}, self.event_types).tally
+        rows = [
+            tally.total("events"),
+            tally.total("relations"),
+            tally.total("attributes"),
+            Counts(),
+            Counts(),
+        ]
         for document, answer in zip(gold, answers, strict=True):
             sentences = split_sentences(document)
             parts = (self._parts(Anchors(side, sentences)) for side in (document, answer))
-            for row, (wanted, found) in enumerate(zip(*parts, strict=True), 1):
+            for row, (wanted, found) in enumerate(zip(*parts, strict=True), ROWS.index("trigger")):
                 rows[row] += Counts(len(wanted), len(wanted & found), len(found), len(wanted & found))
         self.counts += torch.tensor([astuple(row) for row in rows], device=self.device)
         self.documents += len(gold)
 
     def compute(self) -> dict[str, float]:
-        scores = {f"{name}_f1": Counts(*row).f1 for name, row in zip(ROWS, self.counts.tolist(), strict=True)}
+        scores = {f"{name}_f1": Counts(*self.counts[ROWS.index(name)].tolist()).f1 for name in self.shown}
         return scores | {"documents": float(self.documents)}
 
     def _parts(self, anchors: Anchors) -> tuple[set[object], set[object]]:

@@ -8,27 +8,32 @@ from pathlib import Path
 
 import torch
 
+from bioevent.corpora.splits import Split
+from bioevent.entities.tagger import Tagger
 from bioevent.errors import BioeventError
-from bioevent.extraction.checkpoint import load_models
+from bioevent.extraction.checkpoint import Checkpoint, load_checkpoint
 from bioevent.extraction.devices import choose_device
 from bioevent.extraction.model import Model
+from bioevent.model.batch import Batch
 from bioevent.model.examples import Example
 from bioevent.model.network import Network
 from bioevent.model.transformer import Transformer
 from bioevent.model.vocabulary import Vocabulary
+from bioevent.scoring.exact import has_entities_alone
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import ModelSettings, TrainingSettings, TrainSettings
 from bioevent.syntax.parser import Parser
 from bioevent.training.data import (
-    EventData,
     LabelledCorpus,
+    TrainingData,
     add_frozen_states,
     make_examples,
     parse_documents,
 )
+from bioevent.training.extra import read_extra
 from bioevent.training.fitting import Stage, fit
 from bioevent.training.module import JointModule
-from bioevent.training.splits import Split, read_extra
+from bioevent.training.tagging import Tagging
 from bioevent.training.transfer import transfer, with_inputs_of
 from bioevent.vectors.table import WordVectors
 from bioevent.vectors.word2vec import vectors_from_texts
@@ -44,7 +49,8 @@ class Recipe:
     """Making one reads the vectors and parses the text, so all input is checked before a file is written."""
 
     def __init__(self, settings: TrainSettings, split: Split, scorer: Scorer) -> None:
-        self.start = load_models(settings.init)[0] if settings.init else None
+        start = load_checkpoint(settings.init) if settings.init else Checkpoint([], None)
+        self.start = start.models[0] if start.models else None
         if self.start:
             settings = replace(settings, model=_sized_as(self.start.network.settings, settings.model))
         self.settings, self.split, self.scorer = settings, split, scorer
@@ -61,13 +67,19 @@ class Recipe:
             self.transformer = Transformer.pretrained(settings.model.transformer)
         extra = read_extra(settings.extra_corpora, settings.corpus, split, settings.same_types)
         documents = {settings.corpus.name: split.train, **extra}
-        self.vectors = self._vectors([document.text for own in documents.values() for document in own])
+        texts = [document.text for own in documents.values() for document in own]
+        self.vectors = self._vectors(texts, self.start or start.tagger)
+        self.tagging = Tagging.prepare(settings, split.train, self.vectors, start.tagger)
+        self.corpora: dict[str, LabelledCorpus] = {}
+        if has_entities_alone(split.train):
+            return
         self.corpora = {name: LabelledCorpus.of(own, self.parser) for name, own in documents.items()}
-        self.schema = self.corpora[settings.corpus.name].schema
-        if not any(graph.edges for _, graph in self.corpora[settings.corpus.name].sentences):
+        target = self.corpora[settings.corpus.name]
+        self.schema = target.schema
+        if not any(graph.edges for _, graph in target.sentences) and not target.passages:
             raise BioeventError(
-                "no training event has an argument in its own sentence, so there is nothing to learn; "
-                "python -m bioevent.check shows what is lost"
+                "no training event has an argument in its own sentence, and no relation joins two given "
+                "mentions, so there is nothing to learn; python -m bioevent.check shows what is lost"
             )
         # Now rather than after training, in case they come from another parser or cannot be read.
         parse_documents(split.devel, self.schema, self.parser)
@@ -75,6 +87,8 @@ class Recipe:
     def train(self, wanted: Sequence[list[str]], folder: Path) -> Iterator[list[Model]]:
         """For each set of event types in `wanted`, the members of its ensemble."""
         training = self.settings.training
+        if not self.corpora:
+            return
         if self.settings.model.is_paper:
             for event_types in wanted:
                 corpora = {name: own.with_own_labels_only(event_types) for name, own in self.corpora.items()}
@@ -99,7 +113,8 @@ class Recipe:
         assert self.parser.name
         schemas = [corpus.schema for corpus in corpora.values()]
         sentences = [pair for corpus in corpora.values() for pair in corpus.sentences]
-        vocabulary = Vocabulary.learn(dict(zip(corpora, schemas, strict=True)), sentences)
+        passages = [(passage, corpus.schema) for corpus in corpora.values() for passage in corpus.passages]
+        vocabulary = Vocabulary.learn(dict(zip(corpora, schemas, strict=True)), sentences, passages)
         if self.start:
             vocabulary = with_inputs_of(self.start.network.vocabulary, vocabulary)
         models = []
@@ -109,7 +124,7 @@ class Recipe:
             if self.start:
                 transfer(self.start.network, network, self.settings.same_types)
             models.append(Model(network, self.vectors, schemas, event_types, self.parser.name))
-        examples = make_examples(corpora, models[0])
+        examples = make_examples(corpora, models[0], self.settings.training.extra_weight)
         if self.transformer and not self.settings.training.transformer_learning_rate:
             add_frozen_states(examples, self.transformer, self.device)
         return models, examples
@@ -123,21 +138,20 @@ class Recipe:
             name += f"-seed{seed}" if len(members) > 1 else ""
             log.info("Training %s on %d sentences", name, len(examples))
             module = JointModule(model, training, self.parser, self.scorer, seed)
-            data = EventData(examples, self.split.devel, training.batch_tokens, seed)
+            data = TrainingData(examples, Batch.of, self.split.devel, training.batch_tokens, seed)
             stage = Stage(name, folder / "logs" / folder_name(name), resume=self.settings.resume is not None)
-            fitted.append(fit(module, data, stage, self.settings.trainer))
+            fit(module, data, stage, self.settings.trainer)
+            fitted.append(module.result)
         return fitted
 
-    def _vectors(self, texts: list[str]) -> WordVectors:
+    def _vectors(self, texts: list[str], start: Model | Tagger | None) -> WordVectors:
         given = None
         if self.settings.vectors:
             log.info("Reading word vectors from %s", self.settings.vectors)
             given = WordVectors.read(Path(self.settings.vectors))
-        if self.start and given and given != self.start.vectors:
+        if start and given and given != start.vectors:
             raise BioeventError("the model in init= was trained with other word vectors; leave vectors= out")
-        return (
-            self.start.vectors if self.start else given or vectors_from_texts(texts, self.settings.word2vec)
-        )
+        return start.vectors if start else given or vectors_from_texts(texts, self.settings.word2vec)
 
 
 def folder_name(event_type: str) -> str:

@@ -5,7 +5,7 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import reduce
 from operator import add
 from pathlib import Path
@@ -14,18 +14,19 @@ import yaml
 from pytorch_lightning.utilities import rank_zero_only
 
 from bioevent.annotation.document import Document
+from bioevent.corpora.splits import Split, make_splits
 from bioevent.errors import BioeventError, Interrupted
-from bioevent.extraction.checkpoint import FILE_NAME, save_models
+from bioevent.extraction.checkpoint import FILE_NAME, Checkpoint, save_checkpoint
 from bioevent.extraction.extractor import Extractor
-from bioevent.extraction.model import Model
 from bioevent.formats.files import create_files
+from bioevent.pages.report import write_run_pages
+from bioevent.scoring.exact import has_entities_alone
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainerSettings, TrainSettings
 from bioevent.storage import CONFIG_FILE, PARTIAL, REPORT_FILE, require_unused, write_json
 from bioevent.training.fitting import RESUME_FILE
 from bioevent.training.recipe import Recipe, folder_name
-from bioevent.training.splits import Split, make_splits
 
 log = logging.getLogger(__name__)
 
@@ -46,17 +47,20 @@ def train(settings: TrainSettings) -> Report | None:
         recipe = Recipe(settings, split, scorer)
         folder = output / f"fold-{fold}" if settings.folds else output
         if not is_first:
+            if recipe.tagging:
+                recipe.tagging.train(folder)
             list(recipe.train(wanted, folder))
             continue
         if fold == 1 and not settings.resume:
             _claim(output, recipe.settings)
         with _logged_and_resumable(output):
-            models: list[Model] = []
+            checkpoint = Checkpoint([], recipe.tagging.train(folder) if recipe.tagging else None)
             for members in recipe.train(wanted, folder):
-                models += members
+                checkpoint.models += members
                 if len(wanted) > 1:
-                    _save(members, folder / folder_name(members[0].event_types[0]))
-            reports.append(_save_and_score(models, folder, split, scorer, settings))
+                    own = folder / folder_name(members[0].event_types[0])
+                    save_checkpoint(replace(checkpoint, models=members), own / FILE_NAME)
+            reports.append(_save_and_score(checkpoint, folder, split, scorer, settings))
     if not is_first:
         return None
 
@@ -80,6 +84,10 @@ def _wanted_types(event_type: str, documents: Sequence[Document], scorer: Scorer
     known = sorted({event.type for document in documents for event in document.events.values()})
     if event_type == "all":
         return [known]
+    if not known:
+        raise BioeventError(
+            "the training documents have no events, so there is no type to choose; use event_type=all"
+        )
     if event_type == "each":
         return [[name] for name in known]
     if event_type not in known:
@@ -97,18 +105,21 @@ def _claim(output: Path, settings: TrainSettings) -> None:
     create_files({output / CONFIG_FILE: yaml.safe_dump(config, sort_keys=False)})
 
 
-def _save(models: Sequence[Model], folder: Path) -> Path:
-    save_models(models, folder / FILE_NAME)
-    return folder / FILE_NAME
-
-
 def _save_and_score(
-    models: Sequence[Model], folder: Path, split: Split, scorer: Scorer, settings: TrainSettings
+    checkpoint: Checkpoint, folder: Path, split: Split, scorer: Scorer, settings: TrainSettings
 ) -> Report:
     """The score is that of the saved file, through the code that `evaluate` and `predict` use."""
-    extractor = Extractor.load(_save(models, folder), settings.parser, settings.trainer.accelerator)
-    report = scorer.score(split.devel, extractor.answer(split.devel), extractor.reported_types)
-    log.info("%s %s, %s: F1 %.2f", settings.corpus.name, split.name, report.setting, report.events.f1)
+    save_checkpoint(checkpoint, folder / FILE_NAME)
+    extractor = Extractor.load(folder / FILE_NAME, settings.parser, settings.trainer.accelerator)
+    tagged = {d.id: extractor.tagger.find(d) for d in split.devel} if extractor.tagger else {}
+    answers = tagged if has_entities_alone(split.train) else extractor.answer(split.devel)
+    report = scorer.score(split.devel, answers, extractor.reported_types)
+    if tagged:  # The tagger is scored beside the rest, which keeps the given entities.
+        entities = scorer.score(split.devel, tagged, entities=True).tally.entities
+        report = replace(report, tally=replace(report.tally, entities=entities))
+    scores = ", ".join(f"{kind} F1 {counts.f1:.2f}" for kind, counts in report.headlines.items())
+    log.info("%s %s, %s: %s", settings.corpus.name, split.name, report.setting, scores)
+    write_run_pages(folder, f"{settings.corpus.name} {split.name}", split.devel, answers, scorer, report)
     if settings.folds:
         write_json(
             folder / REPORT_FILE, {"corpus": settings.corpus.name, "split": split.name, **report.to_dict()}

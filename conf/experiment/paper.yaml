@@ -8,6 +8,8 @@ model:
   name_dropout: 0.0
   trigger_threshold: 0.5
   argument_threshold: 0.5
+tagger:
+  epochs: 0
 training:
   steps: 2000
   min_epochs: 8

@@ -3,7 +3,7 @@ import shutil
 from running import run, train_tiny
 
 from bioevent.corpora.corpus import SAMPLE
-from bioevent.extraction.checkpoint import load_models
+from bioevent.extraction.checkpoint import load_checkpoint
 
 
 def test_check_counts_a_sound_corpus_and_shows_its_ceiling():
@@ -47,6 +47,6 @@ def test_a_word_that_only_the_vectors_know_keeps_its_vector_in_the_checkpoint(tm
     run("embed", "input=text", "output=vectors.bin", "word2vec.size=8", cwd=tmp_path)
     train_tiny(tmp_path / "run", f"vectors={tmp_path / 'vectors.bin'}", "training.epochs=1")
     (tmp_path / "vectors.bin").unlink()
-    (model,) = load_models(tmp_path / "run")
+    (model,) = load_checkpoint(tmp_path / "run").models
     assert "zebrafish" not in model.network.vocabulary.words
     assert model.vectors.lookup(["Zebrafish", "unicorn"]).any(axis=1).tolist() == [True, False]

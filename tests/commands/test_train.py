@@ -10,7 +10,7 @@ from running import TINY, report, run, train_tiny, weights
 
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
-from bioevent.extraction.checkpoint import load_models
+from bioevent.extraction.checkpoint import load_checkpoint
 from bioevent.extraction.extractor import Extractor
 from bioevent.formats.folder import read_folder, write_document
 from bioevent.train import configure
@@ -29,6 +29,8 @@ def test_the_sample_learns_phosphorylation_and_nesting(sample_run):
         "config.yaml",
         "logs",
         "model.ckpt",
+        "predictions.html",
+        "report.html",
         "report.json",
         "train.log",
     }
@@ -93,7 +95,7 @@ def test_per_type_models_merge_into_nested_events(tmp_path, recipe):
         write_document(tmp_path / "alone", answer, "standoff")
     assert any(document.events for document in read_folder(tmp_path / "alone"))
 
-    (binding,) = load_models(tmp_path / "each" / "Binding")
+    (binding,) = load_checkpoint(tmp_path / "each" / "Binding").models
     assert (binding.known_types == ["Binding"]) == bool(recipe)
 
 
@@ -168,7 +170,7 @@ def test_fine_tuning_starts_from_the_labels_that_both_corpora_have(sample_run, o
     scratch = train_tiny(tmp_path / "scratch", *custom)
     tuned = train_tiny(tmp_path / "tuned", *custom, f"init={sample_run}", "same_types=[[Protein,Gene]]")
     assert tuned.types["Phosphorylation"].f1 > scratch.types["Phosphorylation"].f1 + 30
-    assert "Docking" in load_models(tmp_path / "tuned")[0].known_types
+    assert "Docking" in load_checkpoint(tmp_path / "tuned").models[0].known_types
 
 
 def test_cross_validation_scores_each_document_once(tmp_path):
@@ -181,7 +183,7 @@ def test_cross_validation_scores_each_document_once(tmp_path):
 def test_an_extra_corpus_trains_the_model_but_adds_no_types_to_its_answers(own_corpus, tmp_path):
     target = ("corpus=custom", f"corpus.train={SAMPLE / 'devel'}", f"corpus.devel={SAMPLE / 'devel'}")
     train_tiny(tmp_path / "run", *target, f"extra=['{own_corpus}']", "same_types=[[Protein,Gene]]")
-    (model,) = load_models(tmp_path / "run")
+    (model,) = load_checkpoint(tmp_path / "run").models
     assert "Docking" in model.network.vocabulary.triggers
     assert "Gene" not in model.network.vocabulary.node_types
     answers = Extractor.load(tmp_path / "run").extract(read_folder(SAMPLE / "train"))

@@ -79,7 +79,7 @@ def test_the_bilstm_equals_torchs_own_on_each_sentence_alone(extractor, corpus):
     examples = [model.featurizer.example(sentence, Graph()) for sentence, _ in corpus.sentences[:5]]
     tokens = Batch.of(examples).tokens
     inputs = model.network.embeddings(tokens)
-    fast = model.network.lstm(inputs, tokens)
+    fast = model.network.lstm(inputs, tokens.grid)
 
     plain = []
     for states in inputs.split([len(example) for example in examples]):

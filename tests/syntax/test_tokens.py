@@ -5,7 +5,7 @@ from markup import document
 
 from bioevent.annotation.document import Document, Mention, Span
 from bioevent.limits import MAX_SENTENCE_TOKENS
-from bioevent.syntax.tokens import split_sentences
+from bioevent.syntax.tokens import split_sentences, split_words
 
 
 def sentences(marked):
@@ -22,7 +22,7 @@ def sentences(marked):
         ("In [T1 Protein St. John. Kinase] cells", ["In|St. John. Kinase|cells"]),
         ("A title\nThe text, wrapped\nin the middle.", ["A|title", "The|text|,|wrapped|in|the|middle|."]),
         ("(It binds.) Then 0.5 ml", ["(|It|binds|.|)", "Then|0|.|5|ml"]),
-        ("\ufeffTNF-α\r\n\r\nbinds 🙂", ["TNF|-|α", "binds|🙂"]),
+        ("\ufeffTNF-α\r\n\r\nbinds 🙂", ["TNF|-|alpha", "binds|🙂"]),
         (" \n", []),
     ],
 )
@@ -51,3 +51,11 @@ def test_no_boundary_falls_inside_an_entity(text, data):
     )
     tokens = "".join(text[start:end] for sentence in found for start, end in sentence.spans)
     assert "".join(tokens.split()) == "".join(text.split())
+
+
+def test_greek_letters_and_dashes_are_read_in_ascii():
+    text = "NF\u2011κB binds IκBα\u2009and 5\u00a0µM Δ32."
+    (sentence,) = split_sentences(Document("a", text))
+    assert sentence.words == ("NF", "-", "kappaB", "binds", "IkappaBalpha", "and", "5", "muM", "Delta32", ".")
+    assert [text[start:end] for start, end in sentence.spans][:3] == ["NF", "\u2011", "κB"]
+    assert split_words(text)[:5] == ["nf", "-", "kappab", "binds", "ikappabalpha"]

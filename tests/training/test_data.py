@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from markup import document
 
 from bioevent.commands.config import named_corpus
+from bioevent.corpora.splits import make_splits
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import write_document
 from bioevent.training.data import LengthBatches
-from bioevent.training.splits import make_splits, read_extra
+from bioevent.training.extra import read_extra
 
 
 @given(st.lists(st.integers(1, 30), min_size=1, max_size=60), st.integers(1, 4), st.integers(0, 3))

@@ -2,13 +2,13 @@
 
 import hashlib
 import logging
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from bioevent.annotation.document import Document, Event, Mention
+from bioevent.annotation.document import Attribute, Document, Event, Mention, Relation
 from bioevent.annotation.papers import paper_of, papers_of
 from bioevent.corpora.corpus import Corpus
+from bioevent.corpora.provenance import require_other_sources
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder
 
@@ -31,7 +31,7 @@ def read_split(corpus: Corpus, split: str) -> list[Document]:
 
 def make_splits(corpus: Corpus, folds: int | None) -> list[Split]:
     """Train and devel; or train with a share held out; or the folds of a cross-validation over train."""
-    train = _read_train(corpus)
+    train = read_train(corpus)
     corpus.check_given(train)
     if folds:
         shares = [(f"train, fold {i + 1} of {folds}", i / folds, (i + 1) / folds) for i in range(folds)]
@@ -47,17 +47,20 @@ def make_splits(corpus: Corpus, folds: int | None) -> list[Split]:
             "There is no devel folder, so %d of %d documents are held out.", len(splits[0].devel), len(train)
         )
 
-    remedy = (
-        "annotate more documents with events (E lines), or split them into corpus.train= and corpus.devel="
-    )
-    if not all(_has_events(split.train) for split in splits):
-        raise BioeventError(f"the documents to train on have no events; {remedy}")
-    if not any(_has_events(split.devel) for split in splits):
-        raise BioeventError(f"the documents to score on ({splits[0].name}) have no events; {remedy}")
+    remedy = "annotate more documents, or split them into corpus.train= and corpus.devel="
+    if not (kinds := _answer_kinds(train)):
+        raise BioeventError("the documents to train on have no events, relations or entities; annotate some")
+    wanted = kinds[0]
+    if not all(wanted in _answer_kinds(split.train) for split in splits):
+        raise BioeventError(f"the documents to train on have no {wanted}; {remedy}")
+    if not any(wanted in _answer_kinds(split.devel) for split in splits):
+        raise BioeventError(f"the documents to score on ({splits[0].name}) have no {wanted}; {remedy}")
+    for split in splits:
+        require_other_sources(corpus.folder("train"), split.devel)
     return splits
 
 
-def _read_train(corpus: Corpus) -> list[Document]:
+def read_train(corpus: Corpus) -> list[Document]:
     """Subfolders are read too, which must not bring in the documents that a model is to be scored on."""
     train, devel = corpus.folder("train"), corpus.folder("devel")
     assert train
@@ -72,50 +75,22 @@ def _read_train(corpus: Corpus) -> list[Document]:
     return read_split(corpus, "train")
 
 
-def _has_events(documents: Sequence[Document]) -> bool:
-    return any(document.events for document in documents)
-
-
-def read_extra(
-    extra: Sequence[Corpus], target: Corpus, split: Split, same_types: Sequence[Sequence[str]]
-) -> dict[str, list[Document]]:
-    """The training documents of other corpora, in the target's names for types that are the same.
-
-    Papers that the target is scored on are left out, and so are those that it already trains on.
-    """
-    if not extra:
-        return {}
-    own = [*split.train, *split.devel]
-    folders = filter(None, (target.folder(name) for name in ("devel", "test")))
-    files = [path for folder in folders for path in folder.rglob("*.txt")]
-    taken = papers_of([*(document.id for document in own), *(path.stem for path in files)])
-    texts = {_letters(document.text.encode()) for document in own} | {
-        _letters(path.read_bytes()) for path in files
+def _answer_kinds(documents: Sequence[Document]) -> list[str]:
+    """What there is to learn, with the main thing first."""
+    kinds = {
+        type(a) for document in documents for a in document.annotations if a.given == isinstance(a, Mention)
     }
-    own_types = {mention.type for document in split.train for mention in document.mentions.values()}
-    names = {name: ours for group in same_types for ours in group if ours in own_types for name in group}
-    names = {name: ours for name, ours in names.items() if name not in own_types}
-
-    corpora = {}
-    for corpus in extra:
-        documents = _read_train(corpus)
-        kept = [
-            d for d in documents if paper_of(d.id) not in taken and _letters(d.text.encode()) not in texts
-        ]
-        log.info(
-            "Extra corpus %s: %d documents; %d left out as the target's",
-            corpus.name,
-            len(kept),
-            len(documents) - len(kept),
-        )
-        if kept:
-            corpora[corpus.name] = [_renamed(document, names) for document in kept]
-    return corpora
+    names = {Event: "events", Relation: "relations", Attribute: "attributes", Mention: "entities"}
+    return [name for kind, name in names.items() if kind in kinds]
 
 
-def _letters(text: bytes) -> bytes:
-    """The same for two copies of a text that differ in spacing, punctuation or case."""
-    return re.sub(rb"\W+", b"", text).lower()
+def own_texts(corpus: Corpus, documents: Sequence[Document]) -> tuple[set[str], list[str]]:
+    """The papers and texts of the documents and of the corpus's devel and test: no other may repeat them."""
+    folders = filter(None, (corpus.folder(name) for name in ("devel", "test")))
+    files = [path for folder in folders for path in folder.rglob("*.txt")]
+    papers = papers_of([*(document.id for document in documents), *(path.stem for path in files)])
+    texts = (path.read_text(encoding="utf-8", errors="replace") for path in files)
+    return papers, [*(document.text for document in documents), *texts]
 
 
 def _hold_out(name: str, documents: Sequence[Document], low: float, high: float) -> Split:
@@ -131,11 +106,3 @@ def _hold_out(name: str, documents: Sequence[Document], low: float, high: float)
     return Split(
         name, train, [document for document, unit in zip(documents, units, strict=True) if unit in held]
     )
-
-
-def _renamed(document: Document, names: dict[str, str]) -> Document:
-    annotations = tuple(
-        replace(a, type=names[a.type]) if isinstance(a, Mention | Event) and a.type in names else a
-        for a in document.annotations
-    )
-    return replace(document, annotations=annotations)

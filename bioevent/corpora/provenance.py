@@ -1,0 +1,36 @@
+"""The record that marks a folder's labels as automatic, and says which documents they were derived from."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from bioevent.annotation.document import Document
+from bioevent.annotation.papers import letters
+from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.storage import write_json
+
+FILE_NAME = "automatic.json"
+
+
+def write_provenance(folder: Path, method: str, sources: Sequence[Document]) -> None:
+    write_json(folder / FILE_NAME, {"method": method, "sources": {_digest(d): d.id for d in sources}})
+
+
+def require_other_sources(folder: Path | None, scored: Sequence[Document]) -> None:
+    """Labels derived from a document would give its answers away to a model that is scored on it."""
+    for path in folder.rglob(FILE_NAME) if folder else ():
+        try:
+            sources = set(json.loads(path.read_bytes())["sources"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(Problem(path, None, "damaged", "run bioevent.label again")) from error
+        if leaked := [document.id for document in scored if _digest(document) in sources]:
+            raise BioeventError(
+                f"the labels in {path.parent} were derived from {len(leaked)} of the documents to score on, "
+                f"such as {leaked[0]}; give bioevent.label and bioevent.train the same corpus settings, "
+                "without folds="
+            )
+
+
+def _digest(document: Document) -> str:
+    return hashlib.sha256(letters(document.text).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Finding the entities of text that comes without them."""

@@ -1,0 +1,23 @@
+"""`python -m bioevent.label`: label more text automatically, to train on."""
+
+import logging
+
+from omegaconf import DictConfig
+
+from bioevent.commands.config import to_settings
+from bioevent.commands.launch import launch
+from bioevent.settings import LabelSettings
+
+log = logging.getLogger("bioevent.label")
+
+
+def main(config: DictConfig) -> None:
+    settings = to_settings(config, LabelSettings)
+
+    from bioevent.labelling.run import label  # Only now, so that --help and typos are quick.
+
+    log.info("Wrote %d automatically labelled sentences to %s", label(settings), settings.output)
+
+
+if __name__ == "__main__":
+    launch("label", main)

@@ -1,0 +1,1 @@
+"""Automatic labels for unlabelled text: distant supervision and self-training."""

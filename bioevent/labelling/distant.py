@@ -1,0 +1,122 @@
+"""Distant supervision (Roller and Stevenson, BioNLP 2015): a sentence that has a seed's members states it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from bioevent.annotation.document import Annotation, Argument, Document, Event, Mention, Relation, Span
+from bioevent.entities.names import JOINERS
+from bioevent.graph.decoding import free_ids
+from bioevent.labelling.excerpts import Excerpt, span_of
+from bioevent.labelling.seeds import Seed, Seeds, name_in, name_of
+from bioevent.limits import MAX_ENTITY_TOKENS
+from bioevent.syntax.sentence import Sentence
+from bioevent.syntax.tokens import TOKEN, respelt, split_sentences
+
+# Trigger words are common, so one says little about a name that is further away than this.
+TRIGGER_REACH_TOKENS = 8
+
+
+class DistantLabeller:
+    def __init__(self, seeds: Seeds) -> None:
+        self.types = seeds.types
+        self._beginnings = {name[:i].lower() for name in seeds.types for i in range(1, len(name) + 1)}
+        self._by_name: dict[str, list[tuple[Seed, set[str]]]] = defaultdict(list)
+        for seed in seeds.seeds:
+            self._by_name[min(seed.names)].append((seed, seed.names))
+
+    def excerpts(self, document: Document) -> Iterator[Excerpt]:
+        if document.raw:
+            document = replace(document, annotations=tuple(self._find_names(document.text)), raw=False)
+        if not self._seeds_among({name_in(document.quote(entity)) for entity in document.entities}):
+            return
+        for sentence in split_sentences(document):
+            labels = _Labels(document, sentence)
+            matched = {seed for seed in self._seeds_among(set(labels.names)) if labels.add(seed)}
+            if matched:
+                yield Excerpt(document, span_of(sentence), labels.annotations(matched), matched)
+
+    def _seeds_among(self, names: set[str]) -> list[Seed]:
+        return [seed for name in sorted(names) for seed, own in self._by_name.get(name, ()) if own <= names]
+
+    def _find_names(self, text: str) -> Iterator[Mention]:
+        """From left to right, the longest first."""
+        tokens = list(TOKEN.finditer(text))
+        words = [respelt(token[0]) for token in tokens]
+        free = 0
+        for first in [i for i, word in enumerate(words) if word.lower() in self._beginnings]:
+            found = None
+            for last in range(first, min(first + MAX_ENTITY_TOKENS, len(words)) if first >= free else 0):
+                if (name := name_of(words[first : last + 1])).lower() not in self._beginnings:
+                    break
+                if name in self.types and words[last] not in JOINERS:
+                    found, free = (
+                        (self.types[name], Span(tokens[first].start(), tokens[last].end())),
+                        last + 1,
+                    )
+            if found:
+                yield Mention(f"T{first + 1}", found[0], (found[1],), given=True)
+
+
+class _Labels:
+    """The annotations that seeds give one sentence."""
+
+    def __init__(self, document: Document, sentence: Sentence) -> None:
+        self.sentence = sentence
+        self.names: dict[str, list[tuple[int, Mention]]] = defaultdict(list)
+        for token, mention in sentence.entities:
+            self.names[name_in(document.quote(mention))].append((token, mention))
+        taken = {mention.id for _, mention in sentence.entities}
+        self._free_ids = {letter: free_ids(letter, taken) for letter in "TER"}
+        # From each annotation without an id to the same with one, so that no seed repeats another's.
+        self._found: dict[Annotation, Annotation] = {}
+
+    def add(self, seed: Seed) -> bool:
+        """Whether the sentence matches. It is known to have all the seed's names."""
+        if seed.trigger:
+            tokens = [token for token, _ in self._events(seed)]
+            for token in tokens if seed.type else ():
+                self._write_event(seed, token)
+            return bool(tokens)
+        labels, names = zip(*seed.arguments, strict=True)
+        pairs = [(a, b) for (_, a), (_, b) in product(*(self.names[name] for name in names)) if a != b]
+        for pair in pairs if seed.type else ():
+            arguments = tuple(map(Argument, labels, (mention.id for mention in pair)))
+            self._write("R", Relation("", str(seed.type), arguments))
+        return bool(pairs)
+
+    def annotations(self, matched: set[Seed]) -> list[Annotation]:
+        """A mention that no relation seed speaks of is left out, or its pairs would pass for negatives."""
+        has_events = any(seed.trigger for seed in matched)
+        members = {name for seed in matched for name in seed.names}
+        entities = [m for name, own in self.names.items() if has_events or name in members for _, m in own]
+        return [*entities, *self._found.values()]
+
+    def _events(self, seed: Seed) -> list[tuple[int, Seed]]:
+        """The tokens at which the seed's trigger stands near all its arguments."""
+        tokens = (token for token, word in enumerate(self.sentence.words) if word.lower() == seed.trigger)
+        return [(token, seed) for token in tokens if all(self._nearest(f, token) for _, f in seed.arguments)]
+
+    def _nearest(self, filler: str | Seed, trigger: int) -> tuple[int, Mention | Seed] | None:
+        places = self.names[filler] if isinstance(filler, str) else self._events(filler)
+        near = [place for place in places if 0 < abs(place[0] - trigger) <= TRIGGER_REACH_TOKENS]
+        return min(near, key=lambda place: abs(place[0] - trigger), default=None)
+
+    def _write_event(self, seed: Seed, token: int) -> str:
+        assert seed.type
+        arguments = []
+        for label, filler in seed.arguments:
+            nearest = self._nearest(filler, token)
+            assert nearest
+            place, own = nearest
+            arguments.append(
+                Argument(label, self._write_event(own, place) if isinstance(own, Seed) else own.id)
+            )
+        trigger = self._write("T", Mention("", seed.type, (self.sentence.spans[token],)))
+        return self._write("E", Event("", seed.type, trigger, tuple(arguments)))
+
+    def _write(self, letter: str, annotation: Annotation) -> str:
+        if annotation not in self._found:
+            self._found[annotation] = replace(annotation, id=next(self._free_ids[letter]))
+        return self._found[annotation].id

@@ -1,0 +1,132 @@
+"""From unlabelled text to a folder of brat files with automatic labels."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from bioevent.annotation.document import Document
+from bioevent.annotation.papers import letters, paper_of
+from bioevent.annotation.schema import Schema
+from bioevent.corpora.provenance import write_provenance
+from bioevent.corpora.splits import make_splits, own_texts
+from bioevent.errors import BioeventError
+from bioevent.formats.brat import AnnotationConf
+from bioevent.formats.folder import write_document
+from bioevent.formats.inputs import iter_documents
+from bioevent.labelling.distant import DistantLabeller
+from bioevent.labelling.excerpts import Excerpt, joined, predicted_excerpts, span_of
+from bioevent.labelling.seeds import Seed, learn_seeds, read_facts
+from bioevent.progress import progress_bar
+from bioevent.settings import LabelSettings
+from bioevent.storage import require_unused
+from bioevent.syntax.tokens import split_sentences
+
+log = logging.getLogger(__name__)
+
+# Two papers may well share a sentence that is shorter than this.
+TELLING_LETTERS = 60
+
+
+def label(settings: LabelSettings) -> int:
+    """Returns the number of sentences labelled."""
+    output, corpus = Path(settings.output), settings.corpus
+    require_unused(output, folder=True)
+    inputs = [
+        Path(str(p)) for p in (settings.input if isinstance(settings.input, list) else [settings.input])
+    ]
+    if inside := [path for path in inputs if output.resolve().is_relative_to(path.resolve())]:
+        raise BioeventError(f"{output} is inside {inside[0]}, where it would pass for input; write elsewhere")
+    train: list[Document] = []
+    devel: list[Document] = []
+    if corpus.name != "custom" or corpus.train:
+        (split,) = make_splits(corpus, folds=None)
+        train, devel = split.train, split.devel
+    elif not settings.facts:
+        raise BioeventError(
+            "name the labelled documents with corpus=NAME or corpus.train=DIR, or give facts="
+        )
+    papers, texts = own_texts(corpus, [*train, *devel])
+    taken = {sentence for text in texts for sentence in _telling_sentences(text)}
+
+    # The input's own answers, if it has any, are never read.
+    documents = (
+        replace(document, annotations=document.entities)
+        for path in inputs
+        for document in iter_documents(path, lambda error: log.warning("Skipped a record. %s", error))
+        if paper_of(document.id) not in papers
+    )
+    method = "self-training" if settings.checkpoint else "distant supervision"
+    found = _predicted(documents, settings) if settings.checkpoint else _distant(documents, train, settings)
+    unseen = (own for own in found if own and taken.isdisjoint(_telling_sentences(own[0].document.text)))
+    chosen = _choose(unseen, settings.cap, settings.sentences)
+    if not chosen:
+        raise BioeventError("no sentence of the input could be labelled; give more text on the same subject")
+
+    write_provenance(output, method, train)  # First, so that no label ever stands unmarked.
+    conf = AnnotationConf()
+    names: Counter[str] = Counter()
+    for excerpts in chosen:
+        document = joined(excerpts, f"Automatic: {method}")
+        names[document.id] += 1  # Two inputs can use one id.
+        if names[document.id] > 1:
+            document = replace(document, id=f"{document.id}~{names[document.id]}")
+        write_document(output, document, "brat")
+        conf.add(document)
+    conf.write(output)
+    return sum(map(len, chosen))
+
+
+def _distant(
+    documents: Iterable[Document], train: list[Document], settings: LabelSettings
+) -> Iterator[list[Excerpt]]:
+    seeds = learn_seeds(train)
+    if settings.facts:
+        seeds = seeds.overruled_by(read_facts(Path(settings.facts), Schema.learn(train)))
+    positive = sum(seed.type is not None for seed in seeds.seeds)
+    if not positive:
+        raise BioeventError("there is no seed: no event, and no relation between two entities; annotate some")
+    log.info("Seeds: %d positive and %d negative", positive, len(seeds.seeds) - positive)
+    labeller = DistantLabeller(seeds)
+    return (list(labeller.excerpts(document)) for document in documents)
+
+
+def _predicted(documents: Iterable[Document], settings: LabelSettings) -> Iterator[list[Excerpt]]:
+    from bioevent.extraction.extractor import Extractor  # Distant supervision needs no torch.
+
+    extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
+    return (list(predicted_excerpts(answer)) for answer in extractor.extract(documents))
+
+
+def _choose(documents: Iterable[list[Excerpt]], cap: int, most: int) -> list[list[Excerpt]]:
+    """In the input's order. A sentence is wanted while one of its seeds has had fewer than `cap`.
+
+    Negative seeds match far more often, so their sentences are kept to no more than the positive ones.
+    """
+    uses: Counter[Seed] = Counter()
+    taken = {True: 0, False: 0}
+    seen: set[str] = set()
+    chosen = []
+    for excerpts in progress_bar("Labelling", "documents", documents):
+        kept = []
+        for excerpt in excerpts:
+            positive = {seed for seed in excerpt.seeds if seed.type}
+            has_room = len(seen) < most and (positive or taken[False] < taken[True])
+            is_wanted = any(uses[seed] < cap for seed in positive or excerpt.seeds)
+            if has_room and is_wanted and letters(excerpt.text) not in seen:
+                uses.update(excerpt.seeds)
+                taken[bool(positive)] += 1
+                seen.add(letters(excerpt.text))
+                kept.append(excerpt)
+        chosen += [kept] if kept else []
+        if len(seen) == most:
+            break
+    return chosen
+
+
+def _telling_sentences(text: str) -> set[str]:
+    """The text itself counts, however short."""
+    spans = map(span_of, split_sentences(Document("", text)))
+    sentences = (letters(text[start:end]) for start, end in spans)
+    return {letters(text), *(sentence for sentence in sentences if len(sentence) >= TELLING_LETTERS)}

@@ -1,0 +1,50 @@
+"""Other corpora to learn from, beside the target."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bioevent.annotation.document import Document, Event, Mention
+from bioevent.annotation.papers import letters, paper_of
+from bioevent.corpora.corpus import Corpus
+from bioevent.corpora.provenance import require_other_sources
+from bioevent.corpora.splits import Split, own_texts, read_train
+
+log = logging.getLogger(__name__)
+
+
+def read_extra(
+    extra: Sequence[Corpus], target: Corpus, split: Split, same_types: Sequence[Sequence[str]]
+) -> dict[str, list[Document]]:
+    """The training documents of other corpora, in the target's names for types that are the same.
+
+    Papers that the target is scored on are left out, and so are those that it already trains on.
+    """
+    if not extra:
+        return {}
+    papers, texts = own_texts(target, [*split.train, *split.devel])
+    taken = set(map(letters, texts))
+    own_types = {mention.type for document in split.train for mention in document.mentions.values()}
+    names = {name: ours for group in same_types for ours in group if ours in own_types for name in group}
+    names = {name: ours for name, ours in names.items() if name not in own_types}
+
+    corpora = {}
+    for corpus in extra:
+        require_other_sources(corpus.folder("train"), split.devel)
+        documents = read_train(corpus)
+        kept = [d for d in documents if paper_of(d.id) not in papers and letters(d.text) not in taken]
+        left_out = len(documents) - len(kept)
+        log.info(
+            "Extra corpus %s: %d documents; %d left out as the target's", corpus.name, len(kept), left_out
+        )
+        if kept:
+            corpora[corpus.name] = [_renamed(document, names) for document in kept]
+    return corpora
+
+
+def _renamed(document: Document, names: dict[str, str]) -> Document:
+    annotations = tuple(
+        replace(a, type=names[a.type]) if isinstance(a, Mention | Event) and a.type in names else a
+        for a in document.annotations
+    )
+    return replace(document, annotations=annotations)

@@ -1,0 +1,87 @@
+"""The stage of a run that trains the entity tagger."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+
+from bioevent.annotation.document import Document
+from bioevent.entities.coupling import Coupling
+from bioevent.entities.spans import NamedSentence, named_sentences
+from bioevent.entities.tagger import NO_COUPLING, Tagger, TaggerVocabulary
+from bioevent.errors import BioeventError
+from bioevent.formats.inputs import iter_texts
+from bioevent.progress import progress_bar
+from bioevent.scoring.exact import has_entities_alone
+from bioevent.settings import TaggerSettings, TrainSettings
+from bioevent.training.data import TrainingData
+from bioevent.training.fitting import Stage, fit
+from bioevent.training.module import TaggerModule
+from bioevent.training.transfer import transfer_tagger
+from bioevent.vectors.table import WordVectors
+
+log = logging.getLogger(__name__)
+
+# No event type's folder can have this name, since a dot in a type is escaped.
+STAGE = "entity.tagger"
+
+
+@dataclass
+class Tagging:
+    settings: TrainSettings
+    untrained: Tagger
+    labelled: list[NamedSentence]
+
+    @classmethod
+    def prepare(
+        cls,
+        settings: TrainSettings,
+        documents: Sequence[Document],
+        vectors: WordVectors,
+        start: Tagger | None,
+    ) -> "Tagging | None":
+        """Reads all input. None if no tagger is wanted, or if there is no entity for one to learn."""
+        labelled = (
+            [named for d in documents for named in named_sentences(d)] if settings.tagger.epochs else []
+        )
+        if not any(named.types for named in labelled):
+            if has_entities_alone(documents):
+                raise BioeventError(
+                    "the corpus has entities alone, so only a tagger can be trained; that needs "
+                    "tagger.epochs above 0, and entities that are whole words"
+                )
+            return None
+        vocabulary, coupling = TaggerVocabulary.learn(labelled), _coupling(settings.tagger, labelled)
+        size = start.size if start else settings.tagger.size
+        if start:
+            vocabulary.features = sorted({*vocabulary.features, *start.vocabulary.features})
+            coupling = start.coupling if coupling is NO_COUPLING else coupling
+        torch.manual_seed(settings.seed)
+        tagger = Tagger.untrained(vocabulary, vectors, coupling, size)
+        if start and (coupling is start.coupling):  # Its weights mean nothing with other statistics.
+            transfer_tagger(start, tagger, settings.same_types)
+        return cls(settings, tagger, labelled)
+
+    def train(self, folder: Path) -> Tagger:
+        settings, tagger = self.settings, self.untrained
+        log.info("Training the entity tagger on %d sentences", len(self.labelled))
+        training = replace(settings.training, min_epochs=settings.tagger.epochs)
+        module = TaggerModule(tagger, training, settings.seed)
+        examples = [tagger.example(named) for named in self.labelled]
+        data = TrainingData(examples, tagger.batch, [], training.batch_tokens, settings.seed)
+        fit(module, data, Stage("entities", folder / "logs" / STAGE, bool(settings.resume)), settings.trainer)
+        return module.result
+
+
+def _coupling(settings: TaggerSettings, labelled: Sequence[NamedSentence]) -> Coupling:
+    if not settings.unlabelled and not settings.dictionary:
+        return NO_COUPLING
+    dictionary = list(iter_texts(settings.dictionary)) if settings.dictionary else []
+    texts: Iterable[str] = ()
+    if settings.unlabelled:
+        texts = progress_bar("Counting names", "paragraphs", iter_texts(settings.unlabelled))
+    coupling = Coupling.learn(labelled, texts, dictionary)
+    log.info("The unlabelled text and the dictionary describe %d names", len(coupling.keys))
+    return coupling

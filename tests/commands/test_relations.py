@@ -1,0 +1,89 @@
+"""Relations and attributes, learnt beside the events or alone."""
+
+import shutil
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+import torch
+from markup import links
+from running import report, run, train_tiny
+
+import bioevent
+from bioevent.annotation.document import Argument, Attribute, Relation
+from bioevent.corpora.corpus import SAMPLE
+from bioevent.formats.folder import read_folder, write_document
+from bioevent.model.batch import Batch
+from bioevent.syntax.parser import Parser
+from bioevent.training.data import LabelledCorpus, make_examples
+
+
+def write_corpus(root, events):
+    """The sample, with each protein related to the one before it, and marked if it follows "of"."""
+    for split in ("train", "devel"):
+        for doc in read_folder(SAMPLE / split):
+            entities = sorted(doc.entities, key=lambda entity: entity.start)
+            added = [
+                Relation(f"R{i}", "Follows", (Argument("Later", b.id), Argument("Sooner", a.id)))
+                for i, (a, b) in enumerate(pairwise(entities))
+            ] + [
+                Attribute(f"A{i}", "Place", e.id, "Of" if doc.text[: e.start].endswith("of ") else "Other")
+                for i, e in enumerate(entities)
+            ]
+            kept = doc.annotations if events else entities
+            write_document(root / split, replace(doc, annotations=(*kept, *added)), "brat")
+            shutil.copy(doc.source.with_suffix(".conllu"), root / split)
+    folders = (f"corpus.{split}={root / split}" for split in ("train", "devel"))
+    return "corpus=custom", *folders, "corpus.given=[Protein]", "tagger.epochs=0"
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory, private_cache):
+    root = tmp_path_factory.mktemp("mixed")
+    train_tiny(root / "run", *write_corpus(root, events=True), "training.epochs=14")
+    return root
+
+
+def test_one_network_learns_events_relations_and_attributes(mixed):
+    scores = report(mixed / "run")
+    assert scores["types"]["Phosphorylation"]["f1"] > 50
+    assert scores["relations_within_sentence"]["f1"] > 80
+    assert scores["relations_across_sentences"]["f1"] > 70
+    assert scores["attributes_macro_f1"] > 85
+
+
+def test_predict_replaces_the_inputs_relations_and_evaluate_agrees(mixed, tmp_path):
+    run("predict", f"checkpoint={mixed / 'run'}", f"input={mixed / 'devel'}", f"output={tmp_path / 'found'}")
+    gold = read_folder(mixed / "devel", given_types=["Protein"])
+    answers = bioevent.load(mixed / "run").answer(gold)
+    for found in read_folder(tmp_path / "found"):
+        assert links(found) == links(answers[found.id])
+        assert len(found.select(Relation)) == len(answers[found.id].select(Relation))
+    run(
+        "evaluate", f"gold={mixed / 'devel'}", f"predictions={tmp_path / 'found'}", f"report={tmp_path / 'r'}"
+    )
+    for kind in ("relations", "attributes"):
+        assert report(tmp_path / "r")[kind] == report(mixed / "run")[kind]
+
+
+def test_any_batch_gives_every_parameter_a_gradient_and_weights_scale_its_loss(mixed):
+    """DDP waits for all of them."""
+    model = bioevent.load(mixed / "run", "cpu").ensembles[0].first
+    corpus = LabelledCorpus.of(read_folder(mixed / "train", given_types=["Protein"]), Parser())
+    sentence, *_, passage = make_examples({"mixed": corpus}, model)
+    type_weights = model.network.type_weights([], others=1.0)
+    for example in (sentence, passage):
+        whole, half = (
+            sum(model.network.loss(Batch.of([replace(example, weight=weight)]), type_weights))
+            for weight in (1.0, 0.5)
+        )
+        assert half.item() == pytest.approx(whole.item() / 2)
+        gradients = torch.autograd.grad(whole, list(model.network.parameters()))
+        assert all(gradient.isfinite().all() for gradient in gradients)
+
+
+def test_a_corpus_without_events_trains_and_is_fine_tuned(mixed, tmp_path):
+    corpus = write_corpus(tmp_path, events=False)
+    scores = train_tiny(tmp_path / "run", *corpus, f"init={mixed / 'run'}", "training.epochs=1", "ensemble=2")
+    assert list(scores.headlines) == ["relations", "attributes"]
+    assert scores.headlines["relations"].f1 > 70

@@ -1,0 +1,128 @@
+import pytest
+from markup import document, readable
+from running import run, train_tiny
+
+import bioevent
+from bioevent.annotation.document import Document, Note, Relation
+from bioevent.commands.config import compose_config, to_settings
+from bioevent.corpora.corpus import SAMPLE
+from bioevent.errors import BioeventError
+from bioevent.formats.folder import read_folder, write_document
+from bioevent.labelling.distant import DistantLabeller
+from bioevent.labelling.excerpts import joined
+from bioevent.labelling.run import label
+from bioevent.labelling.seeds import learn_seeds
+from bioevent.settings import LabelSettings
+
+GOLD = document(
+    "[T1 Drug Aspirin] caused [T2 Effect skin rash]. [T3 Drug Codeine] eased the [T4 Effect cough].",
+    "R1 Causes Arg1:T1 Arg2:T2",
+    given=("Drug", "Effect"),
+)
+DEVEL = "Aspirin was followed by a skin rash in this patient, who had never had one before that day."
+HEADER = "relation,source_type,source,target_type,target,holds"
+
+
+def labelled(folder, *overrides):
+    label(to_settings(compose_config("label", [*overrides, f"output={folder / 'out'}"]), LabelSettings))
+    return read_folder(folder / "out")
+
+
+def relations(documents):
+    return [
+        (r.type, *(d.quote(d.mentions[a.filler]) for a in r.arguments))
+        for d in documents
+        for r in d.select(Relation)
+    ]
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Labels the given lines with the seeds of GOLD."""
+    write_document(tmp_path / "train", GOLD, "brat")
+    devel = f"{DEVEL} [T1 Drug Heparin] caused [T2 Effect bleeding]."
+    write_document(
+        tmp_path / "devel", document(devel, "R1 Causes Arg1:T1 Arg2:T2", given=("Drug", "Effect")), "brat"
+    )
+
+    def go(lines, *overrides):
+        (tmp_path / "text.txt").write_text("\n".join(lines))
+        corpus = (f"corpus.{split}={tmp_path / split}" for split in ("train", "devel"))
+        return labelled(tmp_path, *corpus, f"input={tmp_path / 'text.txt'}", *overrides)
+
+    return go
+
+
+def test_sentences_with_both_members_are_labelled_and_marked_as_automatic(project):
+    positive, negative = project(
+        ["No drug here. A Skin-rash followed aspirin and cough. Aspirin alone.", "Codeine stops a cough."]
+    )
+    assert positive.text.strip() == "A Skin-rash followed aspirin and cough."
+    assert relations([positive, negative]) == [("Causes", "aspirin", "Skin-rash")]
+    assert len(positive.entities) == 2, "nothing is known of aspirin and cough"
+    assert [negative.quote(entity) for entity in negative.entities] == ["Codeine", "cough"]
+    assert [note.text for note in positive.select(Note)] == ["Automatic: distant supervision"]
+
+
+def test_devel_gives_neither_seeds_nor_text(project):
+    lines = ["Heparin causes bleeding.", f"Aspirin gives a skin rash. {DEVEL.upper()}", "Aspirin: skin rash."]
+    assert [found.text.strip() for found in project(lines)] == ["Aspirin: skin rash."]
+
+
+@pytest.mark.parametrize(("limit", "count"), [("cap=3", 3), ("sentences=2", 2), ("cap=99", 8)])
+def test_limits_hold_and_a_sentence_is_taken_once(project, limit, count):
+    assert len(project([f"Aspirin gave {i % 8} a skin rash." for i in range(20)], limit)) == count
+
+
+@pytest.mark.parametrize("start, newline", [("", "\n"), ("\ufeff", "\r\n")])
+def test_facts_add_seeds_and_overrule_the_documents(project, tmp_path, start, newline):
+    rows = [HEADER, 'Causes,Drug,"2,4-D",Effect, nausea ,', "", "Causes,Drug,aspirin,Effect,skin rash,FALSE"]
+    (tmp_path / "facts.csv").write_bytes((start + newline.join(rows)).encode())
+    found = project(["Nausea after 2,4-D.", "Aspirin and skin rash."], f"facts={tmp_path / 'facts.csv'}")
+    assert (len(found), relations(found)) == (2, [("Causes", "2,4-D", "Nausea")])
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (HEADER.replace(",", ";"), "csv:1: the first line must name"),
+        (f"{HEADER}\nCauses,Drug,a,Effect", "csv:2: target is empty"),
+        (f"{HEADER}\nCauses,Drug,a,Effect,b,perhaps", "csv:2: holds is 'perhaps'"),
+        (f"{HEADER}\nSide effect,Drug,a,Effect,b", "csv:2: the type 'Side effect' holds a space"),
+    ],
+)
+def test_a_bad_table_is_named_and_nothing_is_written(project, tmp_path, table, message):
+    (tmp_path / "facts.csv").write_text(table)
+    with pytest.raises(BioeventError, match=message):
+        project(["Aspirin and skin rash."], f"facts={tmp_path / 'facts.csv'}")
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_event_seed_is_its_trigger_near_its_arguments():
+    gold = document(
+        "[T1 Protein Tax] [T2 Up induces] [T3 Protein IL-2] [T4 Making expression].",
+        "E1 Making:T4 Theme:T3",
+        "E2 Up:T2 Theme:E1 Cause:T1",
+    )
+    text = (
+        "Expression of IL2, which Tax induces. A tax induces IL-2 expression. "
+        "IL-2 is so very far away in this long sentence from any expression."
+    )
+    found = joined(list(DistantLabeller(learn_seeds([gold])).excerpts(Document("a", text, raw=True))), "")
+    assert readable(found) == [
+        "Making(Expression, Theme=IL2)",
+        "Making(expression, Theme=IL-2)",
+        "Up(induces, Cause=Tax, Theme=Making(Expression, Theme=IL2))",
+    ]
+
+
+def test_self_training_writes_the_models_events_and_never_the_inputs(sample_run, tmp_path):
+    corpus = f"corpus.train={SAMPLE / 'devel'}", f"input={SAMPLE / 'train'}", f"checkpoint={sample_run}"
+    run("label", *corpus, f"output={tmp_path / 'out'}")
+    found = {d.id: set(readable(d)) for d in read_folder(tmp_path / "out")}
+    answers = bioevent.load(sample_run).answer(read_folder(SAMPLE / "train"))
+    assert sum(map(len, found.values())) > 100
+    assert all(events <= set(readable(answers[name])) for name, events in found.items())
+
+    with pytest.raises(BioeventError, match=r"derived from .* of the documents to score on"):
+        train_tiny(tmp_path / "run", f"extra=['{tmp_path / 'out'}']")
