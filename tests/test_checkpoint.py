@@ -32,7 +32,7 @@ def flipped(data):
 def test_a_damaged_file_is_refused(tiny_run, tmp_path, damage):
     (tmp_path / "model.ckpt").write_bytes(damage((tiny_run / "model.ckpt").read_bytes()))
     with pytest.raises(InputError, match=r"model\.ckpt: damaged"):
-        load_checkpoint(tmp_path).models
+        load_checkpoint(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -47,19 +47,19 @@ def test_a_damaged_file_is_refused(tiny_run, tmp_path, damage):
 def test_a_foreign_file_is_refused(tmp_path, contents, message):
     torch.save(contents, tmp_path / "other.ckpt")
     with pytest.raises(InputError, match=message):
-        load_checkpoint(tmp_path / "other.ckpt").models
+        load_checkpoint(tmp_path / "other.ckpt")
 
 
 def test_loading_runs_no_code(tmp_path):
     torch.save({"format": "bioevent", "models": Trap(tmp_path / "ran")}, tmp_path / "model.ckpt")
     with pytest.raises(InputError):
-        load_checkpoint(tmp_path / "model.ckpt").models
+        load_checkpoint(tmp_path / "model.ckpt")
     assert not (tmp_path / "ran").exists()
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(InputError, match="holds no checkpoint"):
-        load_checkpoint(tmp_path).models
+        load_checkpoint(tmp_path)
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

@@ -8,7 +8,7 @@ from bioevent.syntax.sentence import ROOT, Sentence
 
 
 def argument_paths(document: Document, event: Event, sentences: Sequence[Sentence]) -> list[tuple[str, str]]:
-    """Each argument's label and path, as in "inhibits -dobj→ CD40". `sentences` are the document's, parsed."""
+    """Each argument's label and path, as in "inhibits -dobj→ CD40". `sentences` must be parsed."""
     anchors = Anchors(document, sentences)
     trigger = anchors.find(event.id)
     paths = []

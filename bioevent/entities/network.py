@@ -24,8 +24,7 @@ class SpanExample:
     vectors: np.ndarray  # [tokens, vector size]
     features: np.ndarray  # [tokens, features] the word, its spelling, and its spacing
     letters: np.ndarray  # [tokens] of bytes
-    names: np.ndarray  # [tokens, widest] the key of each run, by its first token and its width
-    coupling_rows: np.ndarray  # [tokens, widest]
+    coupling_rows: np.ndarray  # [tokens, widest] of each run, by its first token and its width
     labels: np.ndarray  # [tokens, widest]
 
     def __len__(self) -> int:

@@ -20,7 +20,7 @@ BATCH_MATES = 10_000
 # Like the thresholds in conf/model, these were chosen on a held-out quarter of GE11 train.
 MATE_THRESHOLD = 0.4
 ATTRIBUTE_THRESHOLD = 0.35
-# Chosen by cross-validation over e3c train and ade train.
+# Chosen by cross-validation over e3c train.
 RELATION_THRESHOLD = 0.3
 
 Placed = list[tuple[int, Node]]
@@ -110,15 +110,24 @@ class Ensemble:
         probabilities, labels = _likeliest(roles)
         # The most confident come first, so that they are the ones to stay within the limit.
         order = probabilities.argsort(descending=True, stable=True)
-        order = order[probabilities[order] > self.settings.argument_threshold]
+        order = order[
+            probabilities[order] > min(self.settings.argument_threshold, self.settings.event_threshold)
+        ]
         taken = [0] * len(nodes)
         columns = (column[order].tolist() for column in (triggers, fillers, labels, probabilities))
         for trigger, filler, label, probability in zip(*columns, strict=True):
-            taken[trigger] += 1
-            if taken[trigger] <= MAX_TRIGGER_ARGUMENTS:
-                i, node = nodes[trigger]
-                for role in self.vocabulary.roles[label].split():
+            (i, node), names = nodes[trigger], self.vocabulary.roles[label].split()
+            if taken[trigger] < MAX_TRIGGER_ARGUMENTS and self._is_kept(graphs[i], node, names, probability):
+                taken[trigger] += 1
+                for role in names:
                     graphs[i].edges[Edge(node, role, nodes[filler][1])] = probability
+
+    def _is_kept(self, graph: Graph, trigger: Node, roles: list[str], probability: float) -> bool:
+        """A doubtful optional argument would spoil an event. A required one makes it, so less will do."""
+        is_required = all(map(self.first.schema.event_types[trigger.type].requires, roles))
+        return probability > self.settings.argument_threshold or (
+            is_required and probability * graph.nodes[trigger].confidence > self.settings.event_threshold
+        )
 
     def _add_attributes(self, graphs: list[Graph], nodes: Placed, contexts: list[Context]) -> None:
         probabilities = _mean(

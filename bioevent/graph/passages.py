@@ -4,11 +4,13 @@ A passage is a sentence together with those before it that a relation can reach,
 with one tree. It decides the attributes of its last sentence's mentions, and the pairs that end there.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
+from scipy.special import logit
 
 from bioevent.annotation.document import Annotation, Argument, Attribute, Document, Mention, Relation
 from bioevent.annotation.schema import Schema, attribute_label, learnable_relations
@@ -24,6 +26,8 @@ FORWARD, BACKWARD = ">", "<"
 MENTION_TRAITS, PAIR_TRAITS = 5, 2
 POSITIONS = 5
 LIST_GAP_CHARACTERS = 60
+# A document is taken to have this many more mentions, which follow the corpus.
+HABIT_DOUBT = 5
 
 Pair = tuple[int, int]
 
@@ -41,6 +45,8 @@ class Passage:
     attributes: dict[int, set[str]] = field(default_factory=dict)
     # In gold, the mentions that are the source of a relation, here or in a later passage.
     sources: set[int] = field(default_factory=set)
+    # In gold, how many log-odds likelier each attribute is in this document than in the corpus.
+    habits: dict[str, float] = field(default_factory=dict)
 
     @property
     def mentions(self) -> list[Mention]:
@@ -60,7 +66,7 @@ class Passage:
         apart = f"{self.ages[a]} apart"
         ends_list = a + 1 < len(self.lists) and self.lists[a + 1] != self.lists[a]
         lists = f"{min(self.lists[b] - self.lists[a], 3)} lists on, {ends_list}"
-        return apart, f"{apart}, {lists}" if X("LIST") else ""
+        return apart, f"{apart}, {lists}"
 
 
 def open_labels(schema: Schema, first_type: str, second_type: str) -> set[str]:
@@ -114,6 +120,25 @@ def encode_passages(document: Document, passages: Sequence[Passage]) -> None:
                     passage.sources.add(b)
                 if place.get(other, b) < b:
                     passage.relations.setdefault((place[other], b), {})[label] = 1.0
+
+
+def learn_habits(documents: Sequence[Sequence[Passage]]) -> None:
+    """Set the habits of each document's gold passages.
+
+    Annotators differ, and one may give a value to a whole document that another never uses. Training is
+    told so, or the network would learn to recognise the document by its words.
+    """
+    judged = [[labels for passage in own for labels in passage.attributes.values()] for own in documents]
+    uses = [Counter(label for labels in own for label in labels) for own in judged]
+    everywhere = sum(uses, Counter())
+    rates = {label: count / (sum(map(len, judged)) + 1) for label, count in everywhere.items()}
+    for passages, mentions, own in zip(documents, judged, uses, strict=True):
+        habits = {
+            label: logit((own[label] + HABIT_DOUBT * rate) / (len(mentions) + HABIT_DOUBT)) - logit(rate)
+            for label, rate in rates.items()
+        }
+        for passage in passages:
+            passage.habits = habits
 
 
 def decode_passages(document: Document, passages: Sequence[Passage], schema: Schema) -> Document:
@@ -180,11 +205,5 @@ def _traits(document: Document, sentence: Sentence, lists: Sequence[int]) -> Ite
             f"suffix {word[-3:]}",
             f"tag {sentence.tags[token]}",
             f"position {mention.start * POSITIONS // len(document.text)}",
-            f"in a list {follows} {leads}" if X("LIST") else "",
+            f"in a list {follows} {leads}",
         )
-
-
-def X(name):
-    import os
-
-    return float(os.environ.get("X_" + name, 0))

@@ -117,6 +117,7 @@ class Links:
     judged: Tensor
     sources: Tensor
     attributes: Tensor
+    habits: Tensor
     pairs: Tensor
     pair_traits: Tensor
     open_labels: Tensor

@@ -43,6 +43,7 @@ class LinkRows:
     judged: np.ndarray  # [nodes] whether it is a mention of a passage's last sentence
     sources: np.ndarray  # [nodes] whether it is the source of any relation
     attributes: np.ndarray  # [nodes, mention attributes]
+    habits: np.ndarray  # [nodes, mention attributes]
     pairs: np.ndarray  # [pairs, 2]
     pair_traits: np.ndarray  # [pairs, traits]
     open_labels: np.ndarray  # [pairs, relation labels]
@@ -154,6 +155,7 @@ class Featurizer:
         links.sources[sorted(passage.sources)] = True
         for mention, attributes in passage.attributes.items():
             links.attributes[mention, self.index("mention_attributes", attributes)] = 1
+        links.habits[:] = [passage.habits.get(label, 0) for label in self.vocabulary.mention_attributes]
         for row, (a, b) in enumerate(pairs):
             links.pair_traits[row] = self.index("traits", passage.pair_traits(a, b))
             fits = open_labels(schema, types[a], types[b])
@@ -168,6 +170,7 @@ class Featurizer:
             judged=np.zeros(nodes, bool),
             sources=np.zeros(nodes, bool),
             attributes=np.zeros((nodes, len(self.vocabulary.mention_attributes)), np.float32),
+            habits=np.zeros((nodes, len(self.vocabulary.mention_attributes)), np.float32),
             pairs=_rows(pairs, 2),
             pair_traits=np.zeros((len(pairs), PAIR_TRAITS), np.int64),
             open_labels=np.zeros((len(pairs), len(self.vocabulary.relations)), bool),

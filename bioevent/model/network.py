@@ -154,7 +154,7 @@ class Network(nn.Module):
         weights = batch.tokens.weights[batch.nodes.tokens] * links.judged  # [nodes]
         loss = _label_loss(scores.relations, links.labels, weights[links.pairs[:, 1]])
         loss = loss + _binary_loss(scores.sources, links.sources, weights)
-        return loss + _binary_loss(scores.attributes, links.attributes, weights.unsqueeze(1))
+        return loss + _binary_loss(scores.attributes + links.habits, links.attributes, weights.unsqueeze(1))
 
     def _read(self, embedded: Tensor, tokens: Tokens) -> Tensor:
         return self.dropout(self.lstm(embedded, tokens.grid))

@@ -15,7 +15,7 @@ from bioevent.extraction.extractor import may_hold_events
 from bioevent.extraction.model import Model
 from bioevent.graph.encoding import encode, own_labels_only
 from bioevent.graph.graph import Graph
-from bioevent.graph.passages import Passage, encode_passages, learn_reach, split_passages
+from bioevent.graph.passages import Passage, encode_passages, learn_habits, learn_reach, split_passages
 from bioevent.model.batch import Batch, Tensors, batches_by_length
 from bioevent.model.examples import Example
 from bioevent.model.transformer import Transformer
@@ -39,16 +39,17 @@ class LabelledCorpus:
     def of(cls, documents: Sequence[Document], parser: Parser) -> "LabelledCorpus":
         schema = Schema.learn(documents)
         parsed = parse_documents(documents, schema, parser)
-        corpus = cls(replace(schema, reach=learn_reach(documents, parsed)), [], [])
+        schema = replace(schema, reach=learn_reach(documents, parsed))
+        labelled, passages = [], []
         for document, sentences in zip(documents, parsed, strict=True):
             if schema.event_types:
                 graphs = zip(sentences, encode(document, sentences, schema), strict=True)
-                corpus.sentences += [pair for pair in graphs if may_hold_events(pair[0], schema)]
+                labelled += [pair for pair in graphs if may_hold_events(pair[0], schema)]
             if schema.has_links:
-                passages = split_passages(document, sentences, corpus.schema)
-                encode_passages(document, passages)
-                corpus.passages += passages
-        return corpus
+                passages.append(split_passages(document, sentences, schema))
+                encode_passages(document, passages[-1])
+        learn_habits(passages)
+        return cls(schema, labelled, [passage for own in passages for passage in own])
 
     def with_own_labels_only(self, event_types: Sequence[str]) -> "LabelledCorpus":
         sentences = [
