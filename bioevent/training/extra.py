@@ -9,6 +9,7 @@ from bioevent.annotation.papers import letters, paper_of
 from bioevent.corpora.corpus import Corpus
 from bioevent.corpora.provenance import require_other_sources
 from bioevent.corpora.splits import Split, own_texts, read_train
+from bioevent.formats.given import narrow_given
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,9 @@ def read_extra(
     names = {name: ours for group in same_types for ours in group if ours in own_types for name in group}
     names = {name: ours for name, ours in names.items() if name not in own_types}
 
+    # A brat file passes a site for a given entity, where the target may have to find it.
+    withheld = own_types - {entity.type for document in split.train for entity in document.entities}
+
     corpora = {}
     for corpus in extra:
         require_other_sources(corpus.folder("train"), split.devel)
@@ -38,13 +42,14 @@ def read_extra(
             "Extra corpus %s: %d documents; %d left out as the target's", corpus.name, len(kept), left_out
         )
         if kept:
-            corpora[corpus.name] = [_renamed(document, names) for document in kept]
+            corpora[corpus.name] = [_as_target(document, names, withheld) for document in kept]
     return corpora
 
 
-def _renamed(document: Document, names: dict[str, str]) -> Document:
+def _as_target(document: Document, names: dict[str, str], withheld: set[str]) -> Document:
     annotations = tuple(
         replace(a, type=names[a.type]) if isinstance(a, Mention | Event) and a.type in names else a
         for a in document.annotations
     )
-    return replace(document, annotations=annotations)
+    given = {annotation.type for annotation in annotations} - withheld
+    return replace(document, annotations=narrow_given(annotations, given))
