@@ -30,7 +30,7 @@ same_types:
 hydra:
   help:
     template: |
-      Train an event extractor, and score it on documents that it has not seen.
+      Train a model of events, relations and entities, and score it on documents that it has not seen.
 
         python -m bioevent.train corpus=sample
         python -m bioevent.train event_type=Phosphorylation
@@ -44,6 +44,7 @@ hydra:
       seed=N            on a CPU, the same seed gives the same model
       resume=DIR        go on with a run that was stopped
       init=CHECKPOINT   fine-tune that model, whose labels may differ
+      tagger.epochs=0   train no entity tagger; tagger.unlabelled=TEXT trains a better one
       folds=N           cross-validate over the training documents
       extra=[A,B]       also learn from these corpora
       ensemble=N        train N models and average them

@@ -1,0 +1,59 @@
+"""The README's commands, run as they are written. `sample_run` is its first."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from bioevent.__main__ import VERBS
+from bioevent.commands.config import SCHEMAS, compose_config
+
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+LINES = re.findall(r"^bioevent .*", README, re.MULTILINE)
+
+
+def shell(line, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path}
+    return subprocess.run(shlex.split(line), cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_the_commands_on_the_sample_run(sample_run, tmp_path):
+    assert "python -m bioevent.train corpus=sample output=runs/sample" in README
+    (tmp_path / "runs").mkdir()
+    (tmp_path / "runs" / "sample").symlink_to(sample_run)
+    (tmp_path / "bioevent").symlink_to(ROOT / "bioevent")
+    for line in (line for line in LINES if "sample" in line):
+        result = shell(line, tmp_path)
+        assert result.returncode == 0, result.stderr
+    assert "TRAF2" in (tmp_path / "runs" / "errors.html").read_text(encoding="utf-8")
+    assert "Phosphorylation,phosphorylation,Theme=" in (tmp_path / "runs" / "events.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize("line", LINES + re.findall(r"^\| `(\w+ \S+=[^`]*)` \|", README, re.MULTILINE))
+def test_the_commands_that_need_data_have_valid_settings(line):
+    verb, *overrides = shlex.split(line.removeprefix("bioevent "))
+    config = compose_config(verb, overrides)
+    assert {override.split("=")[0].split(".")[0] for override in overrides} <= set(config)
+
+
+def test_the_console_command_has_every_verb(tmp_path):
+    assert VERBS.keys() == SCHEMAS.keys()
+    assert "facts=FILE" in shell("bioevent label --help", tmp_path).stdout
+    mistaken = shell("bioevent trian", tmp_path)
+    assert (mistaken.returncode, "choose one of: train" in mistaken.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
