@@ -16,7 +16,6 @@ from bioevent.formats.jsonl import iter_jsonl
 from bioevent.formats.kinds import is_jsonl
 from bioevent.scoring.bootstrap import compare
 from bioevent.scoring.counts import Counts, Kind
-from bioevent.scoring.exact import has_entities_alone
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import EvaluateSettings
 from bioevent.storage import require_unused, write_json
@@ -51,7 +50,7 @@ def main(config: DictConfig) -> None:
 
         extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
         inputs = gold
-        if settings.find_entities or has_entities_alone(gold):
+        if settings.find_entities:
             inputs = [replace(document, annotations=(), raw=True) for document in gold]
         answers, event_types = extractor.answer(inputs), extractor.reported_types
     if settings.event_type:

@@ -68,7 +68,7 @@ class ModelSettings:
 
 @dataclass
 class TaggerSettings:
-    epochs: int
+    epochs: int | None
     size: int
     unlabelled: str | None
     dictionary: str | None
@@ -220,6 +220,7 @@ class LabelSettings:
     input: Any  # A path or a list of them.
     output: str
     facts: str | None
+    find_entities: bool
     checkpoint: Any
     cap: int
     sentences: int

@@ -10,13 +10,11 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from bioevent.commands.config import compose_config, named_corpus, to_settings
+from bioevent.commands.config import PATH_KEYS, compose_config, named_corpus, to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError
 from bioevent.settings import TrainSettings
 from bioevent.storage import CONFIG_FILE, REPORT_FILE
-
-PATHS = "vectors init output resume corpus.train corpus.devel tagger.unlabelled tagger.dictionary"
 
 
 def configure(*overrides: str) -> TrainSettings:
@@ -44,7 +42,7 @@ def main(config: DictConfig) -> None:
 
 def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
     # Absolute, so that a run can be resumed from anywhere.
-    for key in PATHS.split():
+    for key in PATH_KEYS:
         if path := OmegaConf.select(config, key):
             OmegaConf.update(config, key, str(Path(path).absolute()))
     config.extra = [str(Path(name).absolute()) if "/" in name else name for name in config.extra]

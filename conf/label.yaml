@@ -8,6 +8,7 @@ defaults:
 input: ???
 output: ???
 facts: null
+find_entities: false
 checkpoint: null
 cap: 10
 sentences: 10000
@@ -27,5 +28,6 @@ hydra:
       output=DIR        a new folder
       facts=FILE        more seeds, as CSV: relation,source_type,source,target_type,target and perhaps holds
       checkpoint=PATH   self-training: this model's predictions take the place of seeds
+      find_entities=true   set the input's entities aside, as when their types are not the model's
       cap=10            sentences for each seed
       sentences=10000   in all

@@ -12,6 +12,7 @@ TINY = (
     "model.tree_size=16",
     "model.pair_size=24",
     "tagger.size=16",
+    "tagger.epochs=3",
     "word2vec.size=16",
     "training.learning_rate=0.02",
     "training.batch_tokens=300",

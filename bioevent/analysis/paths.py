@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bioevent.annotation.document import Document, Event
 from bioevent.graph.encoding import Anchors
-from bioevent.syntax.sentence import ROOT, Sentence
+from bioevent.syntax.sentence import Sentence
 
 
 def argument_paths(document: Document, event: Event, sentences: Sequence[Sentence]) -> list[tuple[str, str]]:
@@ -25,14 +25,7 @@ def _path(sentence: Sentence, first: int, last: int) -> str:
     """Arrows point from a head to its dependant."""
     tree, words = sentence.tree, sentence.words
     assert tree
-
-    def upwards(token: int) -> list[int]:
-        line = [token]
-        while tree.heads[line[-1]] != ROOT:
-            line.append(tree.heads[line[-1]])
-        return line
-
-    climb, descent = upwards(first), upwards(last)
-    up = (f" ←{tree.labels[token]}- {words[tree.heads[token]]}" for token in climb if token not in descent)
-    down = (f" -{tree.labels[token]}→ {words[token]}" for token in reversed(descent) if token not in climb)
+    climb, descent = tree.path(first, last)
+    up = (f" ←{tree.labels[token]}- {words[tree.heads[token]]}" for token in climb)
+    down = (f" -{tree.labels[token]}→ {words[token]}" for token in descent)
     return "".join([words[first], *up, *down])

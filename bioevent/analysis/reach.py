@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bioevent.annotation.document import Document, Relation
+from bioevent.annotation.schema import learnable_relations
 from bioevent.scoring.exact import sentence_starts, sentences_spanned
 
 # Wider windows are not listed one by one.
@@ -18,15 +19,10 @@ def describe_relations(documents: Sequence[Document]) -> Iterator[str]:
         relations = [relation for relation in document.select(Relation) if not relation.given]
         starts = sentence_starts(document) if relations else []
         spanned.update(sentences_spanned(relation, document, starts) for relation in relations)
-        unlearnable += sum(not _is_learnable(relation, document) for relation in relations)
+        unlearnable += len(relations) - sum(1 for _ in learnable_relations(document))
     if not spanned:
         return
     for window in sorted({*range(1, min(max(spanned), LISTED_SENTENCES) + 1), max(spanned)}):
         held = sum(count for sentences, count in spanned.items() if sentences <= window)
         yield f"{held:6} within {window} sentence{'s' * (window > 1)} ({held / spanned.total():.1%})"
     yield f"{unlearnable:6} not between exactly two given mentions: never learnt, and counted as missed"
-
-
-def _is_learnable(relation: Relation, document: Document) -> bool:
-    mentions = [document.mentions.get(filler) for _, filler in relation.arguments]
-    return len(mentions) == len(set(mentions)) == 2 and all(mention and mention.given for mention in mentions)

@@ -134,11 +134,12 @@ class Schema:
 def learnable_relations(document: Document) -> Iterator[tuple[Relation, Mention, Mention]]:
     """The answers that join two given mentions, with their source and target: `Arg1` before `Arg2`."""
     for relation in document.select(Relation):
-        ends = [document.mentions.get(filler) for _, filler in sorted(relation.arguments)]
-        match ends:
-            case [Mention(given=True) as source, Mention(given=True) as target] if source != target:
-                if not relation.given:
-                    yield relation, source, target
+        ends = [(label, document.mentions.get(filler)) for label, filler in relation.arguments]
+        given = [(label, mention) for label, mention in ends if mention and mention.given]
+        if not relation.given and len(ends) == len({mention for _, mention in given}) == 2:
+            # If both have one label, the relation has no direction, and is learnt from left to right.
+            (_, source), (_, target) = sorted(given, key=lambda end: (end[0], end[1].start))
+            yield relation, source, target
 
 
 def attribute_label(attribute: Attribute) -> str:

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 from typing import overload
 
@@ -96,6 +97,14 @@ class Extractor:
         """None for models of every type, which also answer for gold of types that training never showed."""
         return None if set(self.event_types) == self.schema.event_types.keys() else self.event_types
 
+    @cached_property
+    def link_types(self) -> set[str]:
+        """The types of relation, and of attribute of a given mention, that it predicts."""
+        if not self.ensembles or not self.ensembles[0].vocabulary.has_links or self.reported_types:
+            return set()
+        labels = (label for own in self.schema.mention_attributes.values() for label in own)
+        return {*self.schema.relation_types, *(label.partition(" ")[0] for label in labels)}
+
     def extract(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Only the given annotations are read, and they are kept. A raw document gets its entities first."""
         unknown: Counter[str] = Counter()
@@ -114,16 +123,15 @@ class Extractor:
 
     def extract_chunk(self, documents: Sequence[Document]) -> list[Document]:
         """As `extract`, for documents that are batched together, and without its warning."""
+        if not self.ensembles:  # For a tagger alone, entities are answers.
+            return list(map(self._with_entities, documents))
         documents = [self._with_entities(d) if d.raw else self._without_answers(d) for d in documents]
-        if not self.ensembles:
-            return list(documents)
         # Entities of other types were plain words in training, and so they are here.
         split = [self.parser.split(_only_given(document, self.entity_types)) for document in documents]
-        finds_links = self.ensembles[0].vocabulary.has_links and self.reported_types is None
-        if finds_links:
+        if self.link_types:
             split = self.parser.parse_some(split, lambda sentence: bool(sentence.entities))
         answers = self._with_events(documents, split) if self.event_types else list(documents)
-        if not finds_links:
+        if not self.link_types:
             return answers
         passages = [split_passages(*both, self.schema) for both in zip(documents, split, strict=True)]
         self.ensembles[0].find_links([passage for own in passages for passage in own])
@@ -139,15 +147,11 @@ class Extractor:
 
     def _without_answers(self, document: Document) -> Document:
         """A brat file does not say what is given: whatever is of a type that the model finds is an answer."""
-        found: dict[type, Collection[str]] = {}
-        if self.reported_types is None:
-            labels = (label for own in self.schema.mention_attributes.values() for label in own)
-            found = {
-                Relation: self.schema.relation_types,
-                Attribute: {own.partition(" ")[0] for own in labels},
-            }
         annotations = tuple(
-            replace(a, given=False) if a.type in found.get(type(a), ()) else a for a in document.annotations
+            replace(a, given=False)
+            if isinstance(a, Relation | Attribute) and a.type in self.link_types
+            else a
+            for a in document.annotations
         )
         types = {entity.type for entity in document.entities} - self._found_types
         return _only_given(replace(document, annotations=annotations), types)

@@ -2,13 +2,30 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from bioevent.annotation.document import Attribute, Document, Equivalence, Event, Relation
+from bioevent.annotation.document import Annotation, Attribute, Document, Equivalence, Event, Relation
 from bioevent.formats.files import create_files
+from bioevent.formats.validation import references
 
 _ANY_OVERLAP = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
+
+_COPIED = "# Copied from the input, not predicted:"
+
+
+def is_link(annotation: Annotation, document: Document) -> bool:
+    """Whether it is a relation between mentions, or an attribute of one."""
+    return isinstance(annotation, Relation | Attribute) and all(
+        id in document.mentions for id in references(annotation)
+    )
+
+
+def copied_types(folder: Path) -> set[str]:
+    """What `AnnotationConf.text` was told was copied. Scoring it would credit a system with its input."""
+    path = folder / AnnotationConf.FILE_NAME
+    first_line = path.read_bytes().partition(b"\n")[0].decode(errors="replace") if path.is_file() else ""
+    return set(first_line.removeprefix(_COPIED).split()) if first_line.startswith(_COPIED) else set()
 
 
 class AnnotationConf:
@@ -25,6 +42,8 @@ class AnnotationConf:
         self._members: dict[str, set[str]] = defaultdict(set)
         self._targets: dict[str, set[str]] = defaultdict(set)
         self._values: dict[str, set[str]] = defaultdict(set)
+        # The types of the relations and attributes that involve no event.
+        self.link_types: set[str] = set()
         for document in documents:
             self.add(document)
 
@@ -32,6 +51,8 @@ class AnnotationConf:
         types = {annotation.id: annotation.type for annotation in document.annotations}
         self._mention_types.update(mention.type for mention in document.mentions.values())
         for annotation in document.annotations:
+            if is_link(annotation, document):
+                self.link_types.add(annotation.type)
             match annotation:
                 case Event():
                     self._add_event(annotation, types)
@@ -51,7 +72,8 @@ class AnnotationConf:
         """Create `folder`/annotation.conf, never over an existing one."""
         create_files({Path(folder, self.FILE_NAME): self.text()})
 
-    def text(self) -> str:
+    def text(self, copied: Collection[str] = ()) -> str:
+        """`copied` are types of relation and attribute that came with the input, which no .ann can say."""
         sections = {
             "entities": sorted(self._mention_types - self._events.keys()),
             "relations": [_ANY_OVERLAP, *self._relation_lines()],
@@ -59,7 +81,7 @@ class AnnotationConf:
             "attributes": self._attribute_lines(),
         }
         text = "\n\n".join("\n".join([f"[{name}]", *lines]) for name, lines in sections.items())
-        return f"{text}\n"
+        return f"{_COPIED} {' '.join(sorted(copied))}\n\n" * bool(copied) + f"{text}\n"
 
     def _add_event(self, event: Event, types: dict[str, str]) -> None:
         fillers = self._events.setdefault(event.type, defaultdict(set))

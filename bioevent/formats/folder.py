@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from bioevent.annotation.document import Annotation, Document
 from bioevent.errors import InputError, Problem
+from bioevent.formats.brat import copied_types, is_link
 from bioevent.formats.files import create_files
 from bioevent.formats.jsonl import read_jsonl_answers
 from bioevent.formats.kinds import is_jsonl
@@ -117,10 +119,18 @@ def read_answers(
     mentions = [mention for document in gold for mention in document.mentions.values()]
     answer_types = scan_event_types(listing.values()) | {mention.type for mention in mentions}
     answer_types -= {mention.type for mention in mentions if mention.given}
-    return {
-        document.id: read_answer(listing[document.id], document, given_types, answer_types)
-        for document in answered
-    }
+    answers = (
+        read_answer(listing[document.id], document, given_types, answer_types) for document in answered
+    )
+    copied = copied_types(path)
+    return {answer.id: _with_given(answer, copied) for answer in answers}
+
+
+def _with_given(answer: Document, types: Collection[str]) -> Document:
+    marked = (
+        replace(a, given=True) if a.type in types and is_link(a, answer) else a for a in answer.annotations
+    )
+    return replace(answer, annotations=tuple(marked))
 
 
 def is_annotated(path: Path) -> bool:

@@ -27,8 +27,11 @@ class DistantLabeller:
             self._by_name[min(seed.names)].append((seed, seed.names))
 
     def excerpts(self, document: Document) -> Iterator[Excerpt]:
-        if document.raw:
-            document = replace(document, annotations=tuple(self._find_names(document.text)), raw=False)
+        retyped = (
+            replace(e, type=self.types.get(name_in(document.quote(e)), e.type)) for e in document.entities
+        )
+        entities = self._find_names(document.text) if document.raw else retyped
+        document = replace(document, annotations=tuple(entities), raw=False)
         if not self._seeds_among({name_in(document.quote(entity)) for entity in document.entities}):
             return
         for sentence in split_sentences(document):
@@ -96,7 +99,8 @@ class _Labels:
     def _events(self, seed: Seed) -> list[tuple[int, Seed]]:
         """The tokens at which the seed's trigger stands near all its arguments."""
         tokens = (token for token, word in enumerate(self.sentence.words) if word.lower() == seed.trigger)
-        return [(token, seed) for token in tokens if all(self._nearest(f, token) for _, f in seed.arguments)]
+        fillers = {token: {self._nearest(filler, token) for _, filler in seed.arguments} for token in tokens}
+        return [(token, seed) for token, own in fillers.items() if len(own - {None}) == len(seed.arguments)]
 
     def _nearest(self, filler: str | Seed, trigger: int) -> tuple[int, Mention | Seed] | None:
         places = self.names[filler] if isinstance(filler, str) else self._events(filler)

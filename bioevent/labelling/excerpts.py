@@ -1,5 +1,7 @@
 """Single sentences cut from a labelled document, and joined again into a shorter one."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +16,7 @@ from bioevent.annotation.document import (
     Relation,
     Span,
 )
-from bioevent.formats.given import narrow_given
+from bioevent.formats.validation import references
 from bioevent.labelling.seeds import Seed, stated_seeds
 from bioevent.syntax.sentence import Sentence
 from bioevent.syntax.tokens import split_sentences
@@ -43,21 +45,21 @@ def span_of(sentence: Sentence) -> Span:
 
 def predicted_excerpts(answer: Document) -> Iterator[Excerpt]:
     """The sentences in which a model found an event or a relation. What reaches beyond one is left out."""
-    wanted = [
-        replace(annotation, given=True)
-        for annotation in answer.annotations
-        if isinstance(annotation, Mention) or not annotation.given
-    ]
-    originals = {annotation.id: annotation for annotation in answer.annotations}
-    for span in map(span_of, split_sentences(answer)):
-        # `narrow_given` drops whatever depends on a mention that is not marked as given.
-        marked = [
-            replace(a, given=span.start <= a.start and a.end <= span.end) if isinstance(a, Mention) else a
-            for a in wanted
-        ]
-        kept = [originals[annotation.id] for annotation in narrow_given(marked, None) if annotation.given]
-        if seeds := set(stated_seeds(replace(answer, annotations=tuple(kept)))):
-            yield Excerpt(answer, span, kept, seeds)
+    spans = [span_of(sentence) for sentence in split_sentences(answer)]
+    homes: dict[str, int | None] = {}
+    kept: dict[int, list[Annotation]] = defaultdict(list)
+    for annotation in answer.annotations:  # An extractor writes each after those that it refers to.
+        if isinstance(annotation, Mention):
+            ends = annotation.start, annotation.end - 1
+            own: set[int | None] = {bisect_right(spans, at, key=lambda span: span.start) - 1 for at in ends}
+        else:
+            own = {homes[name] for name in references(annotation)}
+        home = homes[annotation.id] = own.pop() if len(own) == 1 else None
+        if home is not None:
+            kept[home].append(annotation)
+    for home, annotations in sorted(kept.items()):
+        if seeds := set(stated_seeds(replace(answer, annotations=tuple(annotations)))):
+            yield Excerpt(answer, spans[home], annotations, seeds)
 
 
 def joined(excerpts: Sequence[Excerpt], mark: str) -> Document:

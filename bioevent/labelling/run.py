@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from bioevent.annotation.document import Document
 from bioevent.annotation.papers import letters, paper_of
@@ -54,7 +54,9 @@ def label(settings: LabelSettings) -> int:
     documents = (
         replace(document, annotations=document.entities)
         for path in inputs
-        for document in iter_documents(path, lambda error: log.warning("Skipped a record. %s", error))
+        for document in iter_documents(
+            path, lambda error: log.warning("Skipped a record. %s", error), settings.find_entities
+        )
         if paper_of(document.id) not in papers
     )
     method = "self-training" if settings.checkpoint else "distant supervision"
@@ -64,14 +66,15 @@ def label(settings: LabelSettings) -> int:
     if not chosen:
         raise BioeventError("no sentence of the input could be labelled; give more text on the same subject")
 
-    write_provenance(output, method, train)  # First, so that no label ever stands unmarked.
+    # First, so that no label ever stands unmarked.
+    write_provenance(output, method, [*train, *(excerpts[0].document for excerpts in chosen)])
     conf = AnnotationConf()
     names: Counter[str] = Counter()
     for excerpts in chosen:
         document = joined(excerpts, f"Automatic: {method}")
-        names[document.id] += 1  # Two inputs can use one id.
-        if names[document.id] > 1:
-            document = replace(document, id=f"{document.id}~{names[document.id]}")
+        name = PurePosixPath(document.id).name  # A subfolder named test/ would stop training.
+        names[name] += 1
+        document = replace(document, id=f"{name}~{names[name]}" if names[name] > 1 else name)
         write_document(output, document, "brat")
         conf.add(document)
     conf.write(output)
@@ -96,6 +99,8 @@ def _predicted(documents: Iterable[Document], settings: LabelSettings) -> Iterat
     from bioevent.extraction.extractor import Extractor  # Distant supervision needs no torch.
 
     extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
+    if not extractor.event_types and not extractor.schema.relation_types:
+        raise BioeventError("self-training needs a model of events or relations; give another checkpoint=")
     return (list(predicted_excerpts(answer)) for answer in extractor.extract(documents))
 
 

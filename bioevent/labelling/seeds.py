@@ -90,7 +90,8 @@ def stated_seeds(document: Document) -> Iterator[Seed]:
 def learn_seeds(documents: Sequence[Document]) -> Seeds:
     """Negative seeds are those that meet in a sentence, and that no document connects."""
     schema = Schema.learn(documents)
-    positive = [seed for document in documents for seed in stated_seeds(document)]
+    stated = (seed for document in documents for seed in stated_seeds(document))
+    positive = [seed for seed in stated if not seed.trigger or TOKEN.fullmatch(seed.trigger)]
     # A word triggers one type, its commonest, or the labels would contradict one another.
     uses = Counter((seed.trigger, seed.type) for seed in positive if seed.trigger)
     meaning = dict(pair for pair, _ in reversed(uses.most_common()))

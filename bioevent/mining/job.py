@@ -54,7 +54,8 @@ class Job:
         answers = []
         for document, answer in zip(documents, extractor.extract_chunk(shown), strict=True):
             unknown.update(e.type for e in answer.entities if e.type not in extractor.entity_types)
-            own_types = {e.id: e.type for e in document.entities if e.type in self.entity_types}
+            kept = document.entities if extractor.ensembles else ()
+            own_types = {e.id: e.type for e in kept if e.type in self.entity_types}
             answers.append(apply_threshold(_retyped(answer, own_types), self.threshold))
         # A tagger alone has nothing but entities to show.
         return Result(self._files(answers, entity_rows=not extractor.ensembles), unknown)

@@ -68,7 +68,7 @@ def mine(settings: PredictSettings) -> Summary:
             f"{source}: the entities are to be found, but this model has no tagger; give them with the text, "
             "or train again with tagger.epochs above 0"
         )
-    if not (any(raw) and extractor.tagger):
+    if extractor.ensembles and not (any(raw) and extractor.tagger):
         require_usable_entities(source, first.documents, known, job.entity_types)
 
     with journal.open(_what_decides_the_output(job, settings)):
@@ -81,7 +81,8 @@ def mine(settings: PredictSettings) -> Summary:
         with closing(results):
             _write(results, journal, summary, total, CSV_HEADER if job.format == "csv" else "")
         if job.format == "brat":
-            journal.add(AnnotationConf.FILE_NAME, AnnotationConf(iter_folder(output)).text())
+            conf = AnnotationConf(iter_folder(output))
+            journal.add(conf.FILE_NAME, conf.text(copied=conf.link_types - extractor.link_types))
     if summary.unknown_types:
         message = (
             "entities of types that the model does not know were read as plain words: %s. It knows %s; %s"

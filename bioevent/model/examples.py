@@ -42,7 +42,7 @@ class LinkRows:
     traits: np.ndarray  # [nodes, traits]
     judged: np.ndarray  # [nodes] whether it is a mention of a passage's last sentence
     sources: np.ndarray  # [nodes] whether it is the source of any relation
-    attributes: np.ndarray  # [nodes, mention attributes]
+    attributes: np.ndarray  # [nodes, mention attributes] IGNORED if the corpus does not annotate it
     habits: np.ndarray  # [nodes, mention attributes]
     pairs: np.ndarray  # [pairs, 2]
     pair_traits: np.ndarray  # [pairs, traits]
@@ -153,15 +153,18 @@ class Featurizer:
         links.traits[:] = [self.index("traits", traits) for traits in passage.traits]
         links.judged[passage.ages.index(0) :] = True
         links.sources[sorted(passage.sources)] = True
+        known = [schema.mention_attributes.get(name, ()) for name in types]
+        labels = self.vocabulary.mention_attributes
+        links.attributes[:] = [[0 if label in own else IGNORED for label in labels] for own in known]
         for mention, attributes in passage.attributes.items():
             links.attributes[mention, self.index("mention_attributes", attributes)] = 1
-        links.habits[:] = [passage.habits.get(label, 0) for label in self.vocabulary.mention_attributes]
+        links.habits[:] = [passage.habits.get(label, 0) for label in labels]
         for row, (a, b) in enumerate(pairs):
             links.pair_traits[row] = self.index("traits", passage.pair_traits(a, b))
             fits = open_labels(schema, types[a], types[b])
             links.open_labels[row] = [fits.issuperset(label.split()) for label in self.vocabulary.relations]
-        labels = (" ".join(sorted(passage.relations.get(pair, ()))) for pair in pairs)
-        links.labels[:] = self.index("relations", labels)
+        relations = (" ".join(sorted(passage.relations.get(pair, ()))) for pair in pairs)
+        links.labels[:] = self.index("relations", relations)
         return example
 
     def _blank_links(self, nodes: int, pairs: list[Pair]) -> LinkRows:

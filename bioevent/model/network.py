@@ -154,7 +154,8 @@ class Network(nn.Module):
         weights = batch.tokens.weights[batch.nodes.tokens] * links.judged  # [nodes]
         loss = _label_loss(scores.relations, links.labels, weights[links.pairs[:, 1]])
         loss = loss + _binary_loss(scores.sources, links.sources, weights)
-        return loss + _binary_loss(scores.attributes + links.habits, links.attributes, weights.unsqueeze(1))
+        weights = weights.unsqueeze(1) * (links.attributes != IGNORED)
+        return loss + _binary_loss(scores.attributes + links.habits, links.attributes, weights)
 
     def _read(self, embedded: Tensor, tokens: Tokens) -> Tensor:
         return self.dropout(self.lstm(embedded, tokens.grid))

@@ -37,6 +37,18 @@ class Tree:
                 heights[head] = max(heights[head], heights[token] + 1)
         return tuple(heights)
 
+    def path(self, first: int, last: int) -> tuple[list[int], list[int]]:
+        """The tokens whose dependencies lead up from `first`, and those that then lead down to `last`."""
+        climb, descent = [], []
+        while first != last:
+            if self.depths[first] >= self.depths[last]:
+                climb.append(first)
+                first = self.heads[first]
+            else:
+                descent.append(last)
+                last = self.heads[last]
+        return climb, descent[::-1]
+
 
 @dataclass(frozen=True)
 class Sentence:

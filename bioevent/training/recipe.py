@@ -72,10 +72,18 @@ class Recipe:
         self.tagging = Tagging.prepare(settings, split.train, self.vectors, start.tagger)
         self.corpora: dict[str, LabelledCorpus] = {}
         if has_entities_alone(split.train):
+            if settings.extra or settings.ensemble > 1:
+                raise BioeventError(
+                    "entities alone train one tagger, on one corpus; leave extra= and ensemble= out"
+                )
             return
         self.corpora = {name: LabelledCorpus.of(own, self.parser) for name, own in documents.items()}
         target = self.corpora[settings.corpus.name]
         self.schema = target.schema
+        if settings.model.is_paper and not self.schema.event_types:
+            raise BioeventError(
+                "the paper's recipe learns only events, and there are none; leave experiment=paper out"
+            )
         if not any(graph.edges for _, graph in target.sentences) and not target.passages:
             raise BioeventError(
                 "no training event has an argument in its own sentence, and no relation joins two given "

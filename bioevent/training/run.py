@@ -20,7 +20,6 @@ from bioevent.extraction.checkpoint import FILE_NAME, Checkpoint, save_checkpoin
 from bioevent.extraction.extractor import Extractor
 from bioevent.formats.files import create_files
 from bioevent.pages.report import write_run_pages
-from bioevent.scoring.exact import has_entities_alone
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainerSettings, TrainSettings
@@ -112,7 +111,7 @@ def _save_and_score(
     save_checkpoint(checkpoint, folder / FILE_NAME)
     extractor = Extractor.load(folder / FILE_NAME, settings.parser, settings.trainer.accelerator)
     tagged = {d.id: extractor.tagger.find(d) for d in split.devel} if extractor.tagger else {}
-    answers = tagged if has_entities_alone(split.train) else extractor.answer(split.devel)
+    answers = extractor.answer(split.devel) if extractor.ensembles else tagged
     report = scorer.score(split.devel, answers, extractor.reported_types)
     if tagged:  # The tagger is scored beside the rest, which keeps the given entities.
         entities = scorer.score(split.devel, tagged, entities=True).tally.entities

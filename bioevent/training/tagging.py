@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 # No event type's folder can have this name, since a dot in a type is escaped.
 STAGE = "entity.tagger"
+MIN_EPOCHS = 10
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Tagging:
     ) -> "Tagging | None":
         """Reads all input. None if no tagger is wanted, or if there is no entity for one to learn."""
         labelled = (
-            [named for d in documents for named in named_sentences(d)] if settings.tagger.epochs else []
+            [named for d in documents for named in named_sentences(d)] if settings.tagger.epochs != 0 else []
         )
         if not any(named.types for named in labelled):
             if has_entities_alone(documents):
@@ -53,6 +54,11 @@ class Tagging:
                     "tagger.epochs above 0, and entities that are whole words"
                 )
             return None
+        entities, learnt = sum(len(d.entities) for d in documents), sum(len(own.types) for own in labelled)
+        if learnt < entities:
+            log.info(
+                "The tagger learns %d of %d entities; the rest are not runs of whole tokens", learnt, entities
+            )
         vocabulary, coupling = TaggerVocabulary.learn(labelled), _coupling(settings.tagger, labelled)
         size = start.size if start else settings.tagger.size
         if start:
@@ -67,7 +73,7 @@ class Tagging:
     def train(self, folder: Path) -> Tagger:
         settings, tagger = self.settings, self.untrained
         log.info("Training the entity tagger on %d sentences", len(self.labelled))
-        training = replace(settings.training, min_epochs=settings.tagger.epochs)
+        training = replace(settings.training, epochs=settings.tagger.epochs, min_epochs=MIN_EPOCHS)
         module = TaggerModule(tagger, training, settings.seed)
         examples = [tagger.example(named) for named in self.labelled]
         data = TrainingData(examples, tagger.batch, [], training.batch_tokens, settings.seed)

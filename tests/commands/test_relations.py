@@ -12,8 +12,10 @@ from running import report, run, train_tiny
 import bioevent
 from bioevent.annotation.document import Argument, Attribute, Relation
 from bioevent.corpora.corpus import SAMPLE
-from bioevent.formats.folder import read_folder, write_document
+from bioevent.errors import BioeventError
+from bioevent.formats.folder import read_answers, read_folder, write_document
 from bioevent.model.batch import Batch
+from bioevent.scoring.scorer import Scorer
 from bioevent.syntax.parser import Parser
 from bioevent.training.data import LabelledCorpus, make_examples
 
@@ -66,6 +68,14 @@ def test_predict_replaces_the_inputs_relations_and_evaluate_agrees(mixed, tmp_pa
         assert report(tmp_path / "r")[kind] == report(mixed / "run")[kind]
 
 
+def test_what_a_model_only_copies_from_its_input_is_kept_but_earns_nothing(mixed, tiny_run, tmp_path):
+    run("predict", f"checkpoint={tiny_run}", f"input={mixed / 'devel'}", f"output={tmp_path}")
+    gold = read_folder(mixed / "devel", given_types=["Protein"])
+    assert list(map(links, read_folder(tmp_path))) == list(map(links, gold))
+    scores = Scorer("general", 1, "approximate").score(gold, read_answers(tmp_path, gold)).headlines
+    assert (scores["relations"].f1, scores["attributes"].f1) == (0, 0)
+
+
 def test_any_batch_gives_every_parameter_a_gradient_and_weights_scale_its_loss(mixed):
     """DDP waits for all of them."""
     model = bioevent.load(mixed / "run", "cpu").ensembles[0].first
@@ -87,3 +97,5 @@ def test_a_corpus_without_events_trains_and_is_fine_tuned(mixed, tmp_path):
     scores = train_tiny(tmp_path / "run", *corpus, f"init={mixed / 'run'}", "training.epochs=1", "ensemble=2")
     assert list(scores.headlines) == ["relations", "attributes"]
     assert scores.headlines["relations"].f1 > 70
+    with pytest.raises(BioeventError, match="learns only events"):
+        train_tiny(tmp_path / "paper", *corpus, "experiment=paper", "event_type=all")

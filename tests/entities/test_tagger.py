@@ -71,7 +71,7 @@ def tagger_run(entities_alone, tmp_path_factory, private_cache):
     folder = tmp_path_factory.mktemp("tagger")
     (folder / "names.txt").write_text("TRAF2\nCD40\n")
     more = f"tagger.unlabelled={SAMPLE / 'devel'}", f"tagger.dictionary={folder / 'names.txt'}"
-    train_tiny(folder / "run", *entities_alone, *more, "tagger.size=32", "training.epochs=12")
+    train_tiny(folder / "run", *entities_alone, *more, "tagger.size=32", "tagger.epochs=12")
     return folder / "run"
 
 
@@ -83,6 +83,8 @@ def test_entities_alone_train_a_tagger_alone_which_takes_strings(tagger_run):
     assert quotes(extractor(TEXT)) == ["TRAF2", "CD40"]
     found = extractor(iter(["", TEXT, " \n"]))
     assert [(own.id, len(own.entities)) for own in found] == [("1", 0), ("2", 2), ("3", 0)]
+    (marked,) = extractor.extract([document("The [T1 Protein phosphorylation] of TRAF2 inhibits CD40.")])
+    assert quotes(marked) == ["TRAF2", "CD40"], "its input's entities are answers, and are never copied"
     with pytest.raises(TypeError, match="text 1 is a float"):
         extractor([float("nan")])
 
@@ -96,7 +98,7 @@ def test_todays_spelling_is_read_as_the_corpora_spell_it_and_keeps_its_offsets(t
 
 
 def test_a_tagger_is_fine_tuned(tagger_run, entities_alone, tmp_path):
-    briefly = (*entities_alone, "training.epochs=1", "training.learning_rate=0.001")
+    briefly = (*entities_alone, "tagger.epochs=1", "training.learning_rate=0.001")
     assert train_tiny(tmp_path / "scratch", *briefly).headlines["entities"].f1 < 30
     assert train_tiny(tmp_path / "tuned", *briefly, f"init={tagger_run}").headlines["entities"].f1 > 70
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from markup import document, readable
 from running import run, train_tiny
@@ -6,6 +8,7 @@ import bioevent
 from bioevent.annotation.document import Document, Note, Relation
 from bioevent.commands.config import compose_config, to_settings
 from bioevent.corpora.corpus import SAMPLE
+from bioevent.corpora.provenance import require_other_sources
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder, write_document
 from bioevent.labelling.distant import DistantLabeller
@@ -126,3 +129,28 @@ def test_self_training_writes_the_models_events_and_never_the_inputs(sample_run,
 
     with pytest.raises(BioeventError, match=r"derived from .* of the documents to score on"):
         train_tiny(tmp_path / "run", f"extra=['{tmp_path / 'out'}']")
+
+
+def test_marked_names_take_the_seeds_types_and_one_mention_fills_one_role():
+    gold = document(
+        "[T1 Protein Tax] [T2 Binding binds] [T3 Protein Tax].", "E1 Binding:T2 Theme:T1 Theme2:T3"
+    )
+    labeller = DistantLabeller(learn_seeds([gold, GOLD]))
+    assert not list(labeller.excerpts(document("[T1 Protein Tax] binds CD40.")))
+    foreign = document("[T1 Chemical Aspirin] and [T2 Disease skin rash].", given=("Chemical", "Disease"))
+    assert [entity.type for entity in joined(list(labeller.excerpts(foreign)), "").entities] == [
+        "Drug",
+        "Effect",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("1234567", "Other words."), ("a", "Lithium causes tremor. More.")]
+)
+def test_text_labelled_without_a_corpus_is_never_scored_on(tmp_path, name, text):
+    (tmp_path / "facts.csv").write_text(f"{HEADER}\nCauses,Drug,lithium,Effect,tremor")
+    (tmp_path / "in.jsonl").write_text(json.dumps({"id": name, "text": "Lithium causes tremor. More."}))
+    labelled(tmp_path, f"facts={tmp_path / 'facts.csv'}", f"input={tmp_path / 'in.jsonl'}")
+    require_other_sources(tmp_path / "out", [Document("PMID-7654321", "Other words."), Document("b", "")])
+    with pytest.raises(BioeventError, match="derived from 1 of the documents to score on"):
+        require_other_sources(tmp_path / "out", [Document("PMID-1234567", text)])
