@@ -7,7 +7,7 @@ with one tree. It decides the attributes of its last sentence's mentions, and th
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from scipy.special import logit
@@ -23,7 +23,7 @@ EARLIER_SENTENCE = "(earlier sentence)"
 # Passages are as long as this share of the training relations needs.
 REACH_COVERS = 0.95
 FORWARD, BACKWARD = ">", "<"
-MENTION_TRAITS, PAIR_TRAITS = 5, 8
+MENTION_TRAITS, PAIR_TRAITS = 5, 2
 POSITIONS = 5
 LIST_GAP_CHARACTERS = 60
 # A document is taken to have this many more mentions, which follow the corpus.
@@ -66,13 +66,7 @@ class Passage:
         apart = f"{self.ages[a]} apart"
         ends_list = a + 1 < len(self.lists) and self.lists[a + 1] != self.lists[a]
         lists = f"{min(self.lists[b] - self.lists[a], 3)} lists on, {ends_list}"
-        tree = self.sentence.tree
-        assert tree
-        legs = tree.path(self.sentence.entities[a][0], self.sentence.entities[b][0])
-        # A label that repeats, as along a coordination, counts once.
-        up, down = ([label for label, _ in groupby(tree.labels[token] for token in leg)] for leg in legs)
-        paths = f"path {up} {down}", f"up {up}", f"down {down}", f"top {up[-1:]} {down[:1]}"
-        return apart, f"{apart}, {lists}", *paths, f"first {up[:1]}", f"last {down[-1:]}"
+        return apart, f"{apart}, {lists}"
 
 
 def open_labels(schema: Schema, first_type: str, second_type: str) -> set[str]:
