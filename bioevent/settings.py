@@ -52,14 +52,13 @@ class ModelSettings:
     name_dropout: float
     trigger_threshold: float
     argument_threshold: float
-    event_threshold: float
     transformer: str | None
 
     def __post_init__(self) -> None:
         _choose(self, "model.", "architecture", "default", "paper")
         _require(self, "model.", "tag_size lstm_size lstm_layers tree_size pair_size", 1)
         _require(self, "model.", "dropout word_dropout", 0, 0.95)
-        _require(self, "model.", "name_dropout trigger_threshold argument_threshold event_threshold", 0, 1)
+        _require(self, "model.", "name_dropout trigger_threshold argument_threshold", 0, 1)
 
     @property
     def is_paper(self) -> bool:

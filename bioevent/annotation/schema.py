@@ -25,9 +25,6 @@ class EventType:
     shapes: list[list[str]]
     attributes: list[str]
 
-    def requires(self, role: str) -> bool:
-        return all(role in shape for shape in self.shapes)
-
     def role_of(self, argument: Argument) -> str:
         return argument.label if argument.label in self.roles else argument.role
 

@@ -137,7 +137,6 @@ def _migrate_from_1(saved: dict[str, Any]) -> None:
     """Version 1 has no tagger, and knows neither relations nor the attributes of mentions."""
     saved["tagger"] = None
     for model in saved["models"]:
-        model["settings"]["event_threshold"] = 1.0  # Which nothing passes, so it predicts as it did.
         model["vocabulary"] |= {"relations": [NONE], "mention_attributes": [], "traits": [NONE]}
         for schema in model["schemas"]:
             schema |= {"relation_types": {}, "mention_attributes": {}, "reach": 0}

@@ -110,24 +110,15 @@ class Ensemble:
         probabilities, labels = _likeliest(roles)
         # The most confident come first, so that they are the ones to stay within the limit.
         order = probabilities.argsort(descending=True, stable=True)
-        order = order[
-            probabilities[order] > min(self.settings.argument_threshold, self.settings.event_threshold)
-        ]
+        order = order[probabilities[order] > self.settings.argument_threshold]
         taken = [0] * len(nodes)
         columns = (column[order].tolist() for column in (triggers, fillers, labels, probabilities))
         for trigger, filler, label, probability in zip(*columns, strict=True):
-            (i, node), names = nodes[trigger], self.vocabulary.roles[label].split()
-            if taken[trigger] < MAX_TRIGGER_ARGUMENTS and self._is_kept(graphs[i], node, names, probability):
-                taken[trigger] += 1
-                for role in names:
+            taken[trigger] += 1
+            if taken[trigger] <= MAX_TRIGGER_ARGUMENTS:
+                i, node = nodes[trigger]
+                for role in self.vocabulary.roles[label].split():
                     graphs[i].edges[Edge(node, role, nodes[filler][1])] = probability
-
-    def _is_kept(self, graph: Graph, trigger: Node, roles: list[str], probability: float) -> bool:
-        """A doubtful optional argument would spoil an event. A required one makes it, so less will do."""
-        is_required = all(map(self.first.schema.event_types[trigger.type].requires, roles))
-        return probability > self.settings.argument_threshold or (
-            is_required and probability * graph.nodes[trigger].confidence > self.settings.event_threshold
-        )
 
     def _add_attributes(self, graphs: list[Graph], nodes: Placed, contexts: list[Context]) -> None:
         probabilities = _mean(

@@ -8,7 +8,6 @@ model:
   name_dropout: 0.0
   trigger_threshold: 0.5
   argument_threshold: 0.5
-  event_threshold: 1.0
 tagger:
   epochs: 0
 training:

@@ -9,5 +9,4 @@ word_dropout: 0.1      # of a token's whole word vector, tag or spelling
 name_dropout: 0.5      # of an entity's word vector, which leaves only its type
 trigger_threshold: 0.25
 argument_threshold: 0.4
-event_threshold: 0.2   # a required argument also stays if its probability times its trigger's is above this
 transformer: null      # a hub name or a folder: an encoder whose states join the embeddings
