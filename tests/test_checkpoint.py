@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 import torch
-from markup import readable
+from markup import links, readable
 
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import InputError
 from bioevent.extraction.checkpoint import FORMAT_VERSION, load_checkpoint
 from bioevent.extraction.extractor import Extractor
-from bioevent.formats.folder import read_folder
+from bioevent.formats.inputs import iter_documents
 from bioevent.formats.jsonl import iter_jsonl
 
 
@@ -67,6 +67,8 @@ def test_every_released_format_opens_and_predicts_as_it_did(version):
     """Each folder holds a tiny model of the sample, and what that release's `predict` wrote with it."""
     folder = Path(__file__).parent / "released" / str(version)
     then = list(iter_jsonl(folder / "predictions.jsonl"))
-    now = list(Extractor.load(folder, device="cpu").extract(read_folder(SAMPLE / "devel")))
+    extractor = Extractor.load(folder, device="cpu")
+    now = list(extractor.extract(iter_documents(SAMPLE / "devel", raw=bool(extractor.tagger))))
     assert sum(len(document.events) for document in then) > 50
     assert list(map(readable, now)) == list(map(readable, then))
+    assert list(map(links, now)) == list(map(links, then))
