@@ -20,7 +20,8 @@ def main(config: DictConfig) -> None:
         summary = mine(settings)
     except Interrupted as stop:
         raise Interrupted(stop.signal_number, "the same command goes on from here") from None
-    log.info("Wrote the events to %s (documents: %d)", settings.output, summary.documents)
+    found = ", ".join(f"{kind}: {count}" for kind, count in summary.found.items()) or "nothing"
+    log.info("Wrote %s (documents: %d). This run found %s", settings.output, summary.documents, found)
     if summary.skipped:
         log.warning("bad records skipped: %d", summary.skipped)
         sys.exit(SKIPPED_RECORDS)

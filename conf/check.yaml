@@ -12,8 +12,8 @@ hydra:
       List every problem in a corpus, count its annotations, and show the best score that a model could get.
       For relations, show how many sentences they span and how many cannot be learnt.
 
-        python -m bioevent.check input=DIR
-        python -m bioevent.check corpus=ge11
+        bioevent check input=DIR
+        bioevent check corpus=ge11
 
       input=PATH           a folder of standoff or brat files, one that holds train/, devel/ and test/,
                            or a .jsonl file

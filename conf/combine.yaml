@@ -12,7 +12,7 @@ hydra:
       Save several checkpoints as one. Models for the same event types average their probabilities,
       and models for different types merge their events.
 
-        python -m bioevent.combine 'checkpoint=[runs/seed1,runs/seed2]' output=ensemble.ckpt
+        bioevent combine 'checkpoint=[runs/seed1,runs/seed2]' output=ensemble.ckpt
 
       checkpoint=PATH   a list [A,B] of models or runs, or a folder of them
       output=FILE       a new file

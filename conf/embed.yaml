@@ -13,7 +13,7 @@ hydra:
     template: |
       Train skip-gram word2vec vectors, for vectors= in bioevent.train.
 
-        python -m bioevent.embed input=pubmed.txt.gz output=vectors.bin
+        bioevent embed input=pubmed.txt.gz output=vectors.bin
 
       input=PATH             text with a paragraph a line, JSON Lines, PubMed XML, PubTator or BioC, gzipped
                              or not; or a folder of such files

@@ -23,8 +23,8 @@ hydra:
       Score a checkpoint, or any system's files, as the official scorers do.
       Relations, attributes, and entities that the system found are scored too.
 
-        python -m bioevent.evaluate checkpoint=runs/all/model.ckpt corpus=ge11
-        python -m bioevent.evaluate gold=DIR predictions=DIR rules=genia task=1
+        bioevent evaluate checkpoint=runs/all/model.ckpt corpus=ge11
+        bioevent evaluate gold=DIR predictions=DIR rules=genia task=1
 
       checkpoint=PATH    a model, a run's folder, a folder of per-type models, or a list [A,B]
       predictions=PATH   instead: a folder of .a2 or .ann files, or a .jsonl file

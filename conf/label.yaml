@@ -19,8 +19,8 @@ hydra:
     template: |
       Label more text automatically, by distant supervision or self-training, as brat files to train on.
 
-        python -m bioevent.label corpus.train=DIR input=pubmed.xml.gz output=distant
-        python -m bioevent.train corpus=custom corpus.train=DIR 'extra=[distant]' training.extra_weight=0.3
+        bioevent label corpus.train=DIR input=pubmed.xml.gz output=distant
+        bioevent train corpus=custom corpus.train=DIR 'extra=[distant]' training.extra_weight=0.3
 
       corpus=NAME       or corpus.train=DIR and corpus.devel=DIR, as for bioevent.train. Seeds come from
                         the training documents, and none of the corpus's text is labelled

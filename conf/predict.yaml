@@ -1,6 +1,7 @@
 defaults:
   - predict_schema
   - command
+  - same_types
   - parser: default
   - _self_
 
@@ -16,18 +17,13 @@ chunk: 100000         # characters that are predicted and written at a time
 cache: null           # keep parses; by default only those of standoff and brat folders, without a scheduler
 device: auto
 
-# Names for one entity type. Any that the model does not know is read as the first that it does.
-same_types:
-  - [Protein, Gene_or_gene_product, Gene, GeneOrGeneProduct]
-  - [Chemical, Simple_chemical, ChemicalEntity]
-
 hydra:
   help:
     template: |
       Find the events in documents, and the entities where the input has none.
 
-        python -m bioevent.predict checkpoint=runs/all input=pubmed25n0001.xml.gz output=events.csv
-        python -m bioevent.predict checkpoint=runs/all/model.ckpt input=DIR output=NEW_DIR
+        bioevent predict checkpoint=runs/all input=pubmed25n0001.xml.gz output=events.csv
+        bioevent predict checkpoint=runs/all/model.ckpt input=DIR output=NEW_DIR
 
       checkpoint=PATH        a model, a run's folder, a folder of per-type models, or a list [A,B]
       input=PATH             text with a paragraph a line, JSON Lines, PubMed XML, PubTator or BioC, gzipped

@@ -1,6 +1,7 @@
 defaults:
   - train_schema
   - command
+  - same_types
   - corpus: ge11
   - parser: default
   - word2vec: small_text
@@ -21,20 +22,14 @@ folds: null      # cross-validate over train in this many folds
 ensemble: 1      # train this many models, with consecutive seeds, and average them
 extra: []        # more corpora to learn from, by name or as folders
 
-# Types that corpora name differently. They count as one for extra= and init=.
-same_types:
-  - [Protein, Gene_or_gene_product]
-  - [Chemical, Simple_chemical]
-  - [Protein_catabolism, Catabolism, Degradation]
-
 hydra:
   help:
     template: |
       Train a model of events, relations and entities, and score it on documents that it has not seen.
 
-        python -m bioevent.train corpus=sample
-        python -m bioevent.train event_type=Phosphorylation
-        python -m bioevent.train corpus=custom corpus.train=DIR corpus.devel=DIR
+        bioevent train corpus=sample
+        bioevent train event_type=Phosphorylation
+        bioevent train corpus=custom corpus.train=DIR corpus.devel=DIR
 
       event_type=NAME   one type's model; all (the default): one model for every type;
                         each: a model per type, and the score of their merged output

@@ -16,8 +16,8 @@ hydra:
     template: |
       Draw documents in one HTML file that needs no server or network.
 
-        python -m bioevent.view input=DIR output=events.html
-        python -m bioevent.view corpus=ge11 predictions=DIR output=errors.html
+        bioevent view input=DIR output=events.html
+        bioevent view corpus=ge11 predictions=DIR output=errors.html
 
       input=PATH           a folder of standoff or brat files, or a file such as predict's .jsonl
       corpus=NAME          its devel split instead, and its own rules

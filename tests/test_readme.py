@@ -45,6 +45,7 @@ def test_the_commands_that_need_data_have_valid_settings(line):
 def test_the_console_command_has_every_verb(tmp_path):
     assert VERBS.keys() == SCHEMAS.keys()
     assert "facts=FILE" in shell("bioevent label --help", tmp_path).stdout
+    assert "write input=VALUE" in shell("bioevent predict --input x", tmp_path).stderr
     mistaken = shell("bioevent trian", tmp_path)
     assert (mistaken.returncode, "choose one of: train" in mistaken.stderr) == (2, True)
 

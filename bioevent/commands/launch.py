@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import fields
 from types import FrameType
 from typing import NoReturn
 
@@ -16,7 +17,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from tqdm import tqdm
 
-from bioevent.commands.config import CONF, explain, quote
+from bioevent.commands.config import CONF, SCHEMAS, explain, quote
 from bioevent.errors import BioeventError, Interrupted
 
 
@@ -24,6 +25,10 @@ def launch(command: str, run: Callable[[DictConfig], object]) -> None:
     if {"-h", "--help"} & {*sys.argv}:  # Hydra would spend half a second listing config groups.
         print(OmegaConf.select(OmegaConf.load(CONF / f"{command}.yaml"), "hydra.help.template"))
         return
+    keys = {field.name for field in fields(SCHEMAS[command])}
+    for name in (argument[2:].partition("=")[0] for argument in sys.argv if argument.startswith("--")):
+        if name in keys:
+            _stop(f"error: settings take no dashes; write {name}=VALUE", 2)
     # Annotations and parses are millions of small objects, which the default would scan over and over.
     gc.set_threshold(100_000)
     # torch's idle threads spin for milliseconds, which slows two runs on the same cores tenfold or more.

@@ -37,9 +37,12 @@ def make_splits(corpus: Corpus, folds: int | None) -> list[Split]:
         shares = [(f"train, fold {i + 1} of {folds}", i / folds, (i + 1) / folds) for i in range(folds)]
         splits = [_hold_out(name, train, low, high) for name, low, high in shares]
     elif devel := read_split(corpus, "devel"):
-        texts = {document.text for document in train}
-        if shared := sum(document.text in texts for document in devel):
-            log.warning("%d devel documents are also in train, so the score will flatter the model.", shared)
+        texts = {document.text for document in train if document.annotations}
+        if shared := [document.id for document in devel if document.text in texts]:
+            message = (
+                "%d devel documents, such as %s, are also in train, so the score will flatter the model."
+            )
+            log.warning(message, len(shared), shared[0])
         splits = [Split("devel", train, devel)]
     else:
         splits = [_hold_out("held-out part of train", train, 0, corpus.holdout)]

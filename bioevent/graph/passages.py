@@ -45,7 +45,7 @@ class Passage:
     attributes: dict[int, set[str]] = field(default_factory=dict)
     # In gold, the mentions that are the source of a relation, here or in a later passage.
     sources: set[int] = field(default_factory=set)
-    # In gold, how many log-odds likelier each attribute is in this document than in the corpus.
+    # In gold, how many log-odds likelier each attribute is in this document than in a typical one.
     habits: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -132,13 +132,13 @@ def learn_habits(documents: Sequence[Sequence[Passage]]) -> None:
     uses = [Counter(label for labels in own for label in labels) for own in judged]
     everywhere = sum(uses, Counter())
     rates = {label: count / (sum(map(len, judged)) + 1) for label, count in everywhere.items()}
-    for passages, mentions, own in zip(documents, judged, uses, strict=True):
-        habits = {
-            label: logit((own[label] + HABIT_DOUBT * rate) / (len(mentions) + HABIT_DOUBT)) - logit(rate)
-            for label, rate in rates.items()
-        }
-        for passage in passages:
-            passage.habits = habits
+    sizes = np.array([len(own) for own in judged])
+    for label, rate in rates.items():
+        odds = logit((np.array([own[label] for own in uses]) + HABIT_DOUBT * rate) / (sizes + HABIT_DOUBT))
+        # Prediction adds no habit, and so answers as for the median mention's document.
+        for passages, habit in zip(documents, odds - np.median(odds.repeat(sizes)), strict=True):
+            for passage in passages:
+                passage.habits[label] = habit
 
 
 def decode_passages(document: Document, passages: Sequence[Passage], schema: Schema) -> Document:

@@ -121,12 +121,14 @@ def read_facts(path: Path, schema: Schema) -> Seeds:
     facts = Seeds()
     try:
         columns = [name.strip().lower() for name in next(rows, [])]
-        if not set(columns) >= set(FACT_COLUMNS):
-            raise ValueError(f"the first line must name the columns {','.join(FACT_COLUMNS)}, between commas")
+        if set(columns) - {"holds", ""} != set(FACT_COLUMNS):  # A misspelt "holds" would turn facts round.
+            raise ValueError(f"the first line must be {','.join(FACT_COLUMNS)}, and perhaps holds")
         for cells in (row for row in rows if any(cell.strip() for cell in row)):
             if any(cell.strip() for cell in cells[len(columns) :]):
                 raise ValueError("more cells than columns; quote a name that holds a comma")
             _add_fact(facts, dict(zip(columns, map(str.strip, cells), strict=False)), schema)
+        if not facts.seeds:
+            raise ValueError("it has no rows below the column names")
     except (ValueError, csv.Error) as error:
         raise InputError(Problem(path, rows.line_num or None, str(error), "correct the table")) from error
     return facts
@@ -140,6 +142,13 @@ def _add_fact(facts: Seeds, row: dict[str, str], schema: Schema) -> None:
         raise ValueError(f"the type '{spaced[0]}' holds a space, which brat does not allow")
     if (holds := HOLDS.get(row.get("holds", "").lower())) is None:
         raise ValueError(f"holds is '{row['holds']}', and must be true or false")
+    if schema.relation_types and relation not in schema.relations_between(source_type, target_type):
+        forms = (
+            f"{name} from {a} to {b}" for name, own in schema.relation_types.items() for a, b in own.pairs
+        )
+        raise ValueError(
+            f"the corpus has no {relation} from {source_type} to {target_type}, only {', '.join(forms)}"
+        )
     known = schema.relation_types.get(relation)
     arguments = zip(known.roles if known else ("Arg1", "Arg2"), map(name_in, (source, target)), strict=True)
     facts.seeds.append(Seed(relation if holds else None, None, tuple(arguments)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
-from bioevent.annotation.document import Document, Mention
+from bioevent.annotation.document import Document, Mention, Relation
 from bioevent.formats.folder import Format, format_files
 from bioevent.formats.jsonl import format_record
 from bioevent.mining.table import format_rows, table_rows
@@ -25,6 +25,7 @@ class Result:
 
     files: dict[str, str]
     unknown_types: Counter[str]
+    found: Counter[str]
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Job:
             own_types = {e.id: e.type for e in kept if e.type in self.entity_types}
             answers.append(apply_threshold(_retyped(answer, own_types), self.threshold))
         # A tagger alone has nothing but entities to show.
-        return Result(self._files(answers, entity_rows=not extractor.ensembles), unknown)
+        return Result(self._files(answers, entity_rows=not extractor.ensembles), unknown, _found(answers))
 
     def _as_shown(self, document: Document, has_tagger: bool) -> Document:
         """PubTator and BioC cannot tell a text without entities from a raw one, so neither ends the run."""
@@ -71,6 +72,14 @@ class Job:
         if self.format == "csv":
             return {ITSELF: format_rows(table_rows(answers, entity_rows))}
         return {name: text for answer in answers for name, text in format_files(answer, self.format).items()}
+
+
+def _found(answers: Sequence[Document]) -> Counter[str]:
+    return Counter(
+        events=sum(len(answer.events) for answer in answers),
+        relations=sum(not relation.given for answer in answers for relation in answer.select(Relation)),
+        entities=sum(entity.confidence is not None for answer in answers for entity in answer.entities),
+    )
 
 
 def _retyped(document: Document, types: dict[str, str]) -> Document:

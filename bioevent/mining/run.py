@@ -35,6 +35,8 @@ class Summary:
     raw: int = 0
     skipped: int = 0
     unknown_types: Counter[str] = field(default_factory=Counter)
+    # Events, relations and entities: only since the resumption.
+    found: Counter[str] = field(default_factory=Counter)
 
     def count(self, chunk: Chunk) -> None:
         self.documents += len(chunk.documents)
@@ -160,5 +162,6 @@ def _write(
                 files = {ITSELF: header + files[ITSELF]}
             summary.count(chunk)
             summary.unknown_types += result.unknown_types
+            summary.found += result.found
             journal.write(files, chunk.digest, dict(summary.unknown_types))
             bar.update(len(chunk.documents))

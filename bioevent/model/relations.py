@@ -29,7 +29,8 @@ class RelationDetector(nn.Module):
         nn.init.normal_(self.traits.weight, std=0.05)
         self.mentions = nn.Linear(node_size + 2 * settings.lstm_size, size)
         self.sources = nn.Linear(size, 1)
-        self.attributes = nn.Linear(size, len(vocabulary.mention_attributes))
+        attributes = len(vocabulary.mention_attributes)
+        self.attributes = nn.Linear(size, attributes) if attributes else None
         self.as_ends = nn.Linear(size + 1, 2 * size)
         self.labels = nn.Linear(size, len(vocabulary.relations))
         self.dropout = Dropout(settings.dropout)
@@ -51,4 +52,5 @@ class RelationDetector(nn.Module):
         pairs = pairs + as_first.index_select(0, first) + as_second.index_select(0, second)
         logits = self.labels(self.dropout((pairs + self.traits(links.pair_traits)).relu()))
         relations = logits.masked_fill(~links.open_labels, -torch.inf)
-        return RelationScores(relations, sources.squeeze(1), self.attributes(mentions))
+        attributes = self.attributes(mentions) if self.attributes else mentions[:, :0]
+        return RelationScores(relations, sources.squeeze(1), attributes)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import get_args
@@ -15,12 +16,12 @@ from bioevent.pages.page import page
 from bioevent.pages.viewer import fill_page, viewer_page
 from bioevent.scoring.counts import Counts, Kind
 from bioevent.scoring.report import Report
-from bioevent.scoring.scorer import Scorer
+from bioevent.scoring.scorer import Scorer, scores_entities
 from bioevent.storage import write_atomically
 
 REPORT_PAGE = "report.html"
 VIEWER_PAGE = "predictions.html"
-LOSSES = {"l1": "l1, triggers", "l2": "l2, arguments"}
+LOSSES = {"l1": "l1, triggers", "l2": "l2, arguments and relations"}
 
 
 def write_run_pages(
@@ -32,13 +33,23 @@ def write_run_pages(
     report: Report,
 ) -> None:
     """`report` is the scorer's of these answers. The viewer takes as many documents as fit on a page."""
-    compared = [compare(document, answers.get(document.id), scorer, report) for document in gold]
+    # A run scores its tagger apart. The entities of its answers are then gold's, and deserve no verdict.
+    drawn = (
+        report
+        if scores_entities(gold, answers)
+        else replace(report, tally=replace(report.tally, entities={}))
+    )
+    compared = [compare(document, answers.get(document.id), scorer, drawn) for document in gold]
     shown = len(fill_page(gold, answers)[0])
     scope = f"{shown:,} of the {len(gold):,} documents" if shown < len(gold) else "every document"
     sections = [
         _headlines(report, scope),
         _losses(read_stages(folder)),
-        *(_scores(kind, report) for kind in get_args(Kind) if report.tally.types(kind)),
+        *(
+            _scores(kind, report, bool(drawn.tally.types(kind)))
+            for kind in get_args(Kind)
+            if report.tally.types(kind)
+        ),
         _error_classes(compared),
         _confusions(compared, report),
     ]
@@ -74,13 +85,13 @@ def _losses(stages: Mapping[str, Mapping[str, Curve]]) -> str:
     return _section("Training loss", body)
 
 
-def _scores(kind: Kind, report: Report) -> str:
+def _scores(kind: Kind, report: Report, is_drawn: bool) -> str:
     def row(name: str, counts: Counts) -> list[str]:
         ratios = (_bar(f"{ratio:.1f}", ratio / 100) for ratio in (counts.precision, counts.recall))
         return [name, *ratios, f"<b>{counts.f1:.1f}</b>", f"{counts.gold:,}", f"{counts.answer:,}"]
 
     types = sorted(report.tally.types(kind).items(), key=lambda item: -item[1].gold)
-    rows = [row(_link(name, type=name), counts) for name, counts in types]
+    rows = [row(_link(name, type=name) if is_drawn else escape(name), counts) for name, counts in types]
     sums = {"all": report.tally.total(kind)} | (report.reach if kind == "relations" else {})
     rows += [row(f"<b>{name.replace('_', ' ')}</b>", counts) for name, counts in sums.items()]
     return _section(

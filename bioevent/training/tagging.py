@@ -77,7 +77,7 @@ class Tagging:
         module = TaggerModule(tagger, training, settings.seed)
         examples = [tagger.example(named) for named in self.labelled]
         data = TrainingData(examples, tagger.batch, [], training.batch_tokens, settings.seed)
-        fit(module, data, Stage("entities", folder / "logs" / STAGE, bool(settings.resume)), settings.trainer)
+        fit(module, data, Stage("tagger", folder / "logs" / STAGE, bool(settings.resume)), settings.trainer)
         return module.result
 
 

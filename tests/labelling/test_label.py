@@ -88,9 +88,15 @@ def test_facts_add_seeds_and_overrule_the_documents(project, tmp_path, start, ne
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (HEADER.replace(",", ";"), "csv:1: the first line must name"),
+        (HEADER.replace(",", ";"), "csv:1: the first line must be"),
         (f"{HEADER}\nCauses,Drug,a,Effect", "csv:2: target is empty"),
         (f"{HEADER}\nCauses,Drug,a,Effect,b,perhaps", "csv:2: holds is 'perhaps'"),
+        (HEADER.replace("holds", "hold"), "csv:1: the first line must be"),
+        (HEADER, "csv:1: it has no rows"),
+        (
+            f"{HEADER}\nCauses,Effect,a,Drug,b",
+            "csv:2: .*no Causes from Effect to Drug, only Causes from Drug",
+        ),
         (f"{HEADER}\nSide effect,Drug,a,Effect,b", "csv:2: the type 'Side effect' holds a space"),
     ],
 )
