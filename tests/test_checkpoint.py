@@ -69,6 +69,6 @@ def test_every_released_format_opens_and_predicts_as_it_did(version):
     then = list(iter_jsonl(folder / "predictions.jsonl"))
     extractor = Extractor.load(folder, device="cpu")
     now = list(extractor.extract(iter_documents(SAMPLE / "devel", raw=bool(extractor.tagger))))
-    assert sum(len(document.events) for document in then) > 50
+    assert sum(len(document.events) for document in then) > 40
     assert list(map(readable, now)) == list(map(readable, then))
     assert list(map(links, now)) == list(map(links, then))

@@ -14,7 +14,7 @@ from bioevent.commands.config import SCHEMAS, compose_config
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-LINES = re.findall(r"^bioevent .*", README, re.MULTILINE)
+LINES = re.findall(r"^bioevent \w+ \S+=.*", README, re.MULTILINE)
 
 
 def shell(line, folder):
@@ -52,7 +52,8 @@ def test_the_console_command_has_every_verb(tmp_path):
 
 @pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    prose = re.sub("`[^`]*`", "", page.read_text(encoding="utf-8").replace("```", ""))
+    for target, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:

@@ -4,7 +4,7 @@ import signal
 import time
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from pytorch_lightning import Callback, LightningModule, Trainer
 from pytorch_lightning.callbacks import Checkpoint
@@ -46,8 +46,15 @@ class SaveAtEpochEnds(Checkpoint):
 class StopAtOnce(Callback):
     """Takes SIGTERM back from Lightning, whose handler waits on the other processes and then exits with 0."""
 
+    # Only a run's first stage starts processes, and the later ones go on with them.
+    launchers: ClassVar[list[Any]] = []
+
     def __init__(self) -> None:
         self.handler = signal.getsignal(signal.SIGTERM)
+
+    def setup(self, trainer: Trainer, module: LightningModule, stage: str) -> None:
+        if trainer.strategy.launcher:
+            self.launchers.append(trainer.strategy.launcher)
 
     def on_train_start(self, trainer: Trainer, module: LightningModule) -> None:
         if signal.getsignal(signal.SIGTERM) != self.handler:
@@ -55,8 +62,8 @@ class StopAtOnce(Callback):
 
     def on_exception(self, trainer: Trainer, module: LightningModule, exception: BaseException) -> None:
         """The processes that this one started have nothing to save, and would wait for it for ever."""
-        if trainer.strategy.launcher:
-            trainer.strategy.launcher.kill(signal.SIGTERM)
+        while self.launchers:
+            self.launchers.pop().kill(signal.SIGTERM)
 
 
 class ValidateEvenly(Callback):

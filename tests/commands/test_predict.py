@@ -36,11 +36,12 @@ def test_files_jsonl_and_checkpoint_all_score_as_training_reported(sample_run, p
         for answer in iter_jsonl(tmp_path / "answers.jsonl")
         for e in answer.events.values()
     )
+    with_given_entities = {key: row for key, row in report(sample_run).items() if not key.startswith("entit")}
     for number, source in enumerate(
         [f"predictions={predicted}", "predictions=answers.jsonl", f"checkpoint={sample_run}"]
     ):
         run("evaluate", source, "corpus=sample", f"report={number}.json", cwd=tmp_path)
-        assert report(tmp_path / f"{number}.json") == report(sample_run)
+        assert report(tmp_path / f"{number}.json") == with_given_entities
 
 
 def test_the_bootstrap_tells_a_real_lead_from_none(predicted, tmp_path):

@@ -22,6 +22,7 @@ class Stub:
 
     def __init__(self):
         self.entity_types, self.ensembles, self.tagger, self.seen = ["Protein"], True, True, []
+        self.link_types = set()
 
     def extract_chunk(self, documents):
         for document in documents:
