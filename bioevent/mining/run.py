@@ -36,7 +36,7 @@ class Summary:
     skipped: int = 0
     unknown_types: Counter[str] = field(default_factory=Counter)
     # Events, relations and entities: only since the resumption.
-    found: Counter[str] = field(default_factory=Counter)
+    found: Counter[str] = field(default_factory=Counter, compare=False)
 
     def count(self, chunk: Chunk) -> None:
         self.documents += len(chunk.documents)
