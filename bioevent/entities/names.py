@@ -42,7 +42,7 @@ def find_rows(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return np.where(sorted_keys[rows] == keys, rows, -1)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def _hash(word: str) -> tuple[int, int]:
     """The word's hash, and the factor that makes room for it at the end of another's."""
     value, letters = 0, word.lower()

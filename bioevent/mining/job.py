@@ -1,5 +1,6 @@
 """The work on one chunk, which is the same in this process and on a cluster's worker."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -42,6 +43,9 @@ class Job:
     entity_types: dict[str, str] = field(default_factory=dict)
 
     def load(self) -> "Extractor":
+        # On a CPU, torch keeps a kernel for each of a thousand batch shapes, which seldom recur here.
+        for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(variable, "16")
         from bioevent.extraction.extractor import Extractor
 
         extractor = Extractor.load(self.checkpoints, self.parser, self.device)

@@ -99,7 +99,7 @@ def tags_and_types(sentence: Sentence) -> list[str]:
     return tags
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def spelling(word: str) -> tuple[str, ...]:
     """Two prefixes, a suffix and the pattern of capitals and digits."""
     if not word:
