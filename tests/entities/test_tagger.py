@@ -38,7 +38,7 @@ def test_a_sentence_scores_the_same_alone_and_in_a_batch(sample_run):
 
 def test_the_sample_is_scored_from_text_alone(sample_run, tmp_path):
     assert report(sample_run)["entities"]["f1"] > 85
-    assert "#type=Protein" not in (sample_run / "report.html").read_text(), "the viewer draws gold's entities"
+    assert ">Protein</a>" not in (sample_run / "report.html").read_text(), "the viewer draws gold's entities"
     run(
         "evaluate",
         f"checkpoint={sample_run}",

@@ -34,7 +34,7 @@ def test_the_report_has_losses_scores_errors_and_confusions(tmp_path):
     log(tmp_path, "all", 0, "epoch,train/l1,train/l2,train/loss\n1,4,2,6\n2,1.5,0.25,1.75\n")
     report, _ = write(tmp_path)
     assert "F1 of events 33.33" in report
-    assert "all l1, triggers: 1.5 l2, arguments: 0.25" in report
+    assert "all l1, triggers: 1.5 l2, arguments and relations: 0.25" in report
     assert "Phosphorylation 100.0 100.0 100.0 1 1" in report
     assert "Partner 50.0 100.0 66.7 1 2" in report
     assert "Species=human 0.0 0.0 0.0 1 0" in report
