@@ -8,7 +8,7 @@ from itertools import product
 from bioevent.annotation.document import Annotation, Argument, Document, Event, Mention, Relation, Span
 from bioevent.entities.names import JOINERS
 from bioevent.graph.decoding import free_ids
-from bioevent.labelling.excerpts import Excerpt, span_of
+from bioevent.labelling.excerpts import Excerpt
 from bioevent.labelling.seeds import Seed, Seeds, name_in, name_of
 from bioevent.limits import MAX_ENTITY_TOKENS
 from bioevent.syntax.sentence import Sentence
@@ -38,7 +38,7 @@ class DistantLabeller:
             labels = _Labels(document, sentence)
             matched = {seed for seed in self._seeds_among(set(labels.names)) if labels.add(seed)}
             if matched:
-                yield Excerpt(document, span_of(sentence), labels.annotations(matched), matched)
+                yield Excerpt(document, sentence.span, labels.annotations(matched), matched)
 
     def _seeds_among(self, names: set[str]) -> list[Seed]:
         return [seed for name in sorted(names) for seed, own in self._by_name.get(name, ()) if own <= names]

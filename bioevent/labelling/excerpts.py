@@ -18,7 +18,6 @@ from bioevent.annotation.document import (
 )
 from bioevent.formats.validation import references
 from bioevent.labelling.seeds import Seed, stated_seeds
-from bioevent.syntax.sentence import Sentence
 from bioevent.syntax.tokens import split_sentences
 
 # A blank line always ends a sentence.
@@ -39,13 +38,9 @@ class Excerpt:
         return self.document.text[self.span.start : self.span.end]
 
 
-def span_of(sentence: Sentence) -> Span:
-    return Span(sentence.spans[0].start, sentence.spans[-1].end)
-
-
 def predicted_excerpts(answer: Document) -> Iterator[Excerpt]:
     """The sentences in which a model found an event or a relation. What reaches beyond one is left out."""
-    spans = [span_of(sentence) for sentence in split_sentences(answer)]
+    spans = [sentence.span for sentence in split_sentences(answer)]
     homes: dict[str, int | None] = {}
     kept: dict[int, list[Annotation]] = defaultdict(list)
     for annotation in answer.annotations:  # An extractor writes each after those that it refers to.

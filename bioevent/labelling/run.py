@@ -16,7 +16,7 @@ from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.folder import write_document
 from bioevent.formats.inputs import iter_documents
 from bioevent.labelling.distant import DistantLabeller
-from bioevent.labelling.excerpts import Excerpt, joined, predicted_excerpts, span_of
+from bioevent.labelling.excerpts import Excerpt, joined, predicted_excerpts
 from bioevent.labelling.seeds import Seed, learn_seeds, read_facts
 from bioevent.progress import progress_bar
 from bioevent.settings import LabelSettings
@@ -132,6 +132,6 @@ def _choose(documents: Iterable[list[Excerpt]], cap: int, most: int) -> list[lis
 
 def _telling_sentences(text: str) -> set[str]:
     """The text itself counts, however short."""
-    spans = map(span_of, split_sentences(Document("", text)))
+    spans = (sentence.span for sentence in split_sentences(Document("", text)))
     sentences = (letters(text[start:end]) for start, end in spans)
     return {letters(text), *(sentence for sentence in sentences if len(sentence) >= TELLING_LETTERS)}

@@ -167,5 +167,5 @@ class _Rows:
 
     @cached_property
     def _sentences(self) -> list[Span]:
-        spans = [Span(s.spans[0].start, s.spans[-1].end) for s in split_sentences(self.document)]
+        spans = [sentence.span for sentence in split_sentences(self.document)]
         return spans or [Span(0, len(self.document.text))]

@@ -20,7 +20,7 @@ from bioevent.annotation.document import (
     Note,
     Relation,
 )
-from bioevent.syntax.tokens import split_sentences
+from bioevent.scoring.exact import sentence_starts
 
 Mark = dict[str, Any]
 # A mark quotes its text only to name it in a label.
@@ -35,7 +35,7 @@ def sentences(document: Document, *others: Document) -> list[tuple[int, str]]:
             steps[mention.start + 1] += 1
             steps[mention.end] -= 1
     depths = list(accumulate(steps))
-    starts = [sentence.spans[0].start for sentence in split_sentences(document)[1:]]
+    starts = sentence_starts(document)
     bounds = [0, *(start for start in starts if depths[start] <= 0), len(document.text)]
     return [(start, document.text[start:end]) for start, end in pairwise(bounds)]
 

@@ -60,5 +60,9 @@ class Sentence:
     tags: tuple[str, ...] | None = None
     tree: Tree | None = None
 
+    @property
+    def span(self) -> Span:
+        return Span(self.spans[0].start, self.spans[-1].end)
+
     def __len__(self) -> int:
         return len(self.words)
