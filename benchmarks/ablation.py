@@ -10,11 +10,11 @@ import sys
 import torch
 from torch import Tensor, nn
 
+from bioevent.layers.embeddings import BiLSTM, Embeddings
+from bioevent.layers.paths import Paths
 from bioevent.model import arguments, network, pairs
 from bioevent.model.batch import Grid, Tokens
-from bioevent.model.encoder import BiLSTM, Embeddings
-from bioevent.model.paths import Paths
-from bioevent.model.triggers import TriggerDetector
+from bioevent.tasks.events.triggers import TriggerDetector
 from bioevent.train import configure
 from bioevent.training.run import train
 

@@ -9,12 +9,12 @@ from collections import Counter
 from dataclasses import replace
 from itertools import permutations
 
-from bioevent.annotation.document import Annotation, Argument, Attribute, Document, Relation
+from bioevent.annotation.document import Annotation, Attribute, Document, Link, Relation
 from bioevent.annotation.schema import Schema
 from bioevent.commands.config import named_corpus
 from bioevent.corpora.splits import read_split
 from bioevent.scoring.scorer import Scorer
-from bioevent.syntax.tokens import split_sentences
+from bioevent.text.tokens import split_sentences
 
 
 def answer(document: Document, schema: Schema, values: dict[tuple[str, str], str | None]) -> Document:
@@ -22,7 +22,7 @@ def answer(document: Document, schema: Schema, values: dict[tuple[str, str], str
     for sentence in split_sentences(document):
         for (_, a), (_, b) in permutations(sentence.entities, 2):
             for name in schema.relations_between(a.type, b.type):
-                arguments = tuple(map(Argument, schema.relation_types[name].roles, (a.id, b.id)))
+                arguments = tuple(map(Link, schema.relation_types[name].roles, (a.id, b.id)))
                 found.append(Relation(f"R{len(found)}", name, arguments))
     for entity in document.entities:
         for (entity_type, name), value in values.items():

@@ -14,8 +14,8 @@ from typing import Any
 import torch
 from torch import nn
 
-from bioevent.model.encoder import BiLSTM
-from bioevent.model.tree_lstm import TreeLSTM
+from bioevent.layers.embeddings import BiLSTM
+from bioevent.layers.tree_lstm import TreeLSTM
 from bioevent.train import configure
 from bioevent.training import recipe
 from bioevent.training.module import JointModule

@@ -10,8 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 from bioevent.analysis.errors import classify_errors, trigger_confusions
-from bioevent.extraction.extractor import Extractor
 from bioevent.formats.folder import read_folder
+from bioevent.model.extractor import Extractor
 from bioevent.scoring.scorer import Scorer
 
 

@@ -5,11 +5,11 @@ python benchmarks/threshold.py CHECKPOINT [CORPUS] [--find-entities]
 
 import argparse
 
+from bioevent.annotation.threshold import apply_threshold
 from bioevent.commands.config import named_corpus
-from bioevent.extraction.extractor import Extractor
 from bioevent.formats.folder import read_folder
 from bioevent.formats.outcomes import as_raw
-from bioevent.mining.threshold import apply_threshold
+from bioevent.model.extractor import Extractor
 from bioevent.scoring.scorer import Scorer
 
 THRESHOLDS = (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)

@@ -16,10 +16,10 @@ import treelstm
 
 from bioevent.commands.config import named_corpus
 from bioevent.corpora.splits import read_split
+from bioevent.layers.tree_lstm import TreeLSTM
 from bioevent.model.batch import Trees
-from bioevent.model.tree_lstm import TreeLSTM
-from bioevent.syntax.parser import Parser
-from bioevent.syntax.sentence import Tree
+from bioevent.text.parser import Parser
+from bioevent.text.sentence import Tree
 
 WIDTH, TREES, BATCHES, ROUNDS = 128, 32, 20, 7
 

@@ -1,15 +1,45 @@
-"""Joint biomedical event extraction with a Bi-LSTM and a bidirectional Tree-LSTM."""
+"""Joint biomedical event extraction with a Bi-LSTM and a bidirectional Tree-LSTM.
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+Each name is imported when it is first used, so `import bioevent` is quick and needs no torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bioevent.annotation.document import Document
 
 if TYPE_CHECKING:
-    from bioevent.extraction.extractor import Extractor
+    from bioevent.errors import BioeventError
+    from bioevent.model.extractor import Extractor, load
+    from bioevent.scoring.scorer import Scorer
+    from bioevent.train import train_model
+
+__all__ = ["BioeventError", "Document", "Extractor", "Scorer", "load", "train_model"]
+
+_MODULES = {
+    "BioeventError": "errors",
+    "Extractor": "model.extractor",
+    "Scorer": "scoring.scorer",
+    "load": "model.extractor",
+    "train_model": "train",
+}
 
 
-def load(checkpoint: str | Path | Sequence[str | Path], device: str = "auto") -> "Extractor":
-    """An extractor, from a model's file or a run's folder. Call it with a string, or with several."""
-    from bioevent.extraction.extractor import Extractor  # Only now: scoring and viewing need no torch.
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'bioevent' has no attribute '{name}'; it has {', '.join(__all__)}")
+    return getattr(import_module(f"bioevent.{_MODULES[name]}"), name)
 
-    return Extractor.load(checkpoint, device=device)
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def _draw(document: Document) -> str:
+    from bioevent.pages.viewer import notebook_frame
+
+    return notebook_frame(document)
+
+
+# Notebooks draw a document with the viewer. It is set here, so that `annotation/` need not know `pages/`.
+Document._repr_html_ = _draw  # type: ignore[attr-defined]

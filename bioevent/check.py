@@ -13,7 +13,7 @@ from bioevent.formats.jsonl import check_jsonl
 from bioevent.formats.kinds import is_jsonl
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import CheckSettings
-from bioevent.syntax.parser import Parser
+from bioevent.text.parser import Parser
 
 SPLITS = ("train", "devel", "test")
 

@@ -18,8 +18,8 @@ def main(config: DictConfig) -> None:
     require_unused(Path(settings.output))
 
     # Only now, so that --help and typos need no torch.
-    from bioevent.extraction.checkpoint import Checkpoint, save_checkpoint
-    from bioevent.extraction.extractor import Extractor
+    from bioevent.model.checkpoint import Checkpoint, save_checkpoint
+    from bioevent.model.extractor import Extractor
 
     extractor = Extractor.load(settings.checkpoint, device="cpu")
     models = [model for ensemble in extractor.ensembles for model in ensemble.models]

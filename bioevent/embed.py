@@ -20,7 +20,7 @@ def main(config: DictConfig) -> None:
     output = Path(settings.output)
     require_unused(output)
 
-    from bioevent.vectors.word2vec import TextFiles, save_word2vec, train_word2vec  # After --help and typos.
+    from bioevent.text.word2vec import TextFiles, save_word2vec, train_word2vec  # After --help and typos.
 
     text = TextFiles(Path(settings.input))
     vectors = train_word2vec(text, settings.word2vec, settings.seed)

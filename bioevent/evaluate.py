@@ -46,7 +46,7 @@ def main(config: DictConfig) -> None:
     if settings.predictions:
         answers = read_answers(settings.predictions, gold, corpus.given)
     else:
-        from bioevent.extraction.extractor import Extractor  # Scoring files needs no torch.
+        from bioevent.model.extractor import Extractor  # Scoring files needs no torch.
 
         extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
         inputs = gold

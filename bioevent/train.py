@@ -4,15 +4,17 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from bioevent.commands.config import PATH_KEYS, compose_config, named_corpus, to_settings
+from bioevent.commands.config import PATH_KEYS, as_overrides, compose_config, named_corpus, to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError
+from bioevent.scoring.report import Report
 from bioevent.settings import TrainSettings
 from bioevent.storage import CONFIG_FILE, REPORT_FILE
 
@@ -20,6 +22,16 @@ from bioevent.storage import CONFIG_FILE, REPORT_FILE
 def configure(*overrides: str) -> TrainSettings:
     """The settings that these command-line overrides give, for `bioevent.training.run.train`."""
     return _settings(compose_config("train", overrides), overrides)
+
+
+def train_model(*overrides: str, **settings: Any) -> Report | None:
+    """`bioevent train` as one call: `train_model(corpus="sample", training={"epochs": 3}, output="run")`.
+
+    Settings may also be written as on the command line: `train_model("corpus=sample", "training.epochs=3")`.
+    """
+    from bioevent.training.run import train
+
+    return train(configure(*overrides, *as_overrides(settings)))
 
 
 def main(config: DictConfig) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from markup import document
 
-from bioevent.annotation.document import Argument, Relation
+from bioevent.annotation.document import Link, Relation
 from bioevent.scoring.scorer import Scorer
 
 SCORER = Scorer("general", 2, "approximate")
@@ -16,7 +16,7 @@ TEXT = (
 
 def _related(doc, *pairs):
     relations = (
-        Relation(f"R{number}", "Partner", (Argument("Arg1", first), Argument("Arg2", second)))
+        Relation(f"R{number}", "Partner", (Link("Arg1", first), Link("Arg2", second)))
         for number, (first, second) in enumerate(pairs, 1)
     )
     annotations = (replace(a, confidence=0.873) if a.id == "E1" else a for a in doc.annotations)

@@ -2,7 +2,7 @@
 
 import re
 
-from bioevent.annotation.document import Argument, Attribute, Document, Event, Mention, Relation, Span
+from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Relation, Span
 
 MARK = re.compile(r"\[(T\d+) (\S+) ([^]]+)]")
 
@@ -18,11 +18,9 @@ def document(marked, *lines, given=("Protein",), id="doc"):
     for line in lines:
         name, head, *rest = line.split()
         if name.startswith("E"):
-            annotations.append(
-                Event(name, *head.split(":"), tuple(Argument(*item.split(":")) for item in rest))
-            )
+            annotations.append(Event(name, *head.split(":"), tuple(Link(*item.split(":")) for item in rest)))
         elif name.startswith("R"):
-            annotations.append(Relation(name, head, tuple(Argument(*item.split(":")) for item in rest)))
+            annotations.append(Relation(name, head, tuple(Link(*item.split(":")) for item in rest)))
         else:
             annotations.append(Attribute(name, head, *rest))
     return Document(id, text + marked[position:], tuple(annotations))
@@ -38,7 +36,7 @@ def readable(doc):
         flags = "".join(
             sorted(f"+{a.type}{a.value or ''}" for a in doc.select(Attribute) if a.target == name)
         )
-        parts = [show(event.trigger), *sorted(f"{a.label}={show(a.filler)}" for a in event.arguments)]
+        parts = [show(event.trigger_id), *sorted(f"{a.label}={show(a.filler_id)}" for a in event.links)]
         return f"{event.type}{flags}({', '.join(parts)})"
 
     return sorted(map(show, doc.events))
@@ -47,5 +45,5 @@ def readable(doc):
 def links(doc):
     """Each relation, and each attribute of a mention, by its mentions' offsets and whatever the ids."""
     at = {name: mention.start for name, mention in doc.mentions.items()}
-    relations = {(r.type, *((label, at[name]) for label, name in r.arguments)) for r in doc.select(Relation)}
+    relations = {(r.type, *((label, at[name]) for label, name in r.links)) for r in doc.select(Relation)}
     return relations | {(a.type, a.value, at[a.target]) for a in doc.select(Attribute) if a.target in at}

@@ -55,6 +55,6 @@ def report(path):
 
 
 def weights(checkpoint):
-    from bioevent.extraction.checkpoint import load_checkpoint
+    from bioevent.model.checkpoint import load_checkpoint
 
     return [model.network.state_dict() for model in load_checkpoint(checkpoint).models]

@@ -1,6 +1,6 @@
 from hypothesis import strategies as st
 
-from bioevent.syntax.sentence import ROOT, Tree
+from bioevent.text.sentence import ROOT, Tree
 
 
 @st.composite

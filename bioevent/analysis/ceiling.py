@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from bioevent.annotation.document import Document, Event
 from bioevent.annotation.schema import Schema
-from bioevent.graph.decoding import decode
-from bioevent.graph.encoding import Anchors, encode
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
 from bioevent.scoring.verdicts import Verdicts
-from bioevent.syntax.tokens import split_sentences
+from bioevent.tasks.events.decoding import decode
+from bioevent.tasks.events.encoding import Anchors, encode
+from bioevent.text.tokens import split_sentences
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def find_ceiling(gold: Sequence[Document], schema: Schema, scorer: Scorer) -> Ce
 def _cause(event: Event, anchors: Anchors, verdicts: Verdicts, schema: Schema) -> str:
     document = anchors.document
     trigger = anchors.find(event.id)
-    fillers = [(argument, anchors.find(argument.filler)) for argument in event.arguments]
+    fillers = [(argument, anchors.find(argument.filler_id)) for argument in event.links]
     if any(not trigger or not place or place[0] != trigger[0] for _, place in fillers) or not trigger:
         return "an argument is in another sentence"
     if event.type not in schema.event_types or not all(
@@ -46,9 +46,9 @@ def _cause(event: Event, anchors: Anchors, verdicts: Verdicts, schema: Schema) -
         for argument, place in fillers
     ):
         return "the training documents lack its type, or such an argument"
-    if any((inner := verdicts.gold.get(argument.filler)) and not inner.matched for argument, _ in fillers):
+    if any((inner := verdicts.gold.get(argument.filler_id)) and not inner.matched for argument, _ in fillers):
         return "an event that it takes is lost"
-    mentions = [document.mentions.get(id) for id in (event.trigger, *(a.filler for a in event.arguments))]
+    mentions = [document.mentions.get(id) for id in (event.trigger_id, *(a.filler_id for a in event.links))]
     if any(m and not m.given and anchors.extent(m.id, trigger[0]) != (m.start, m.end) for m in mentions):
         return "its trigger or site is part of a word or of an entity"
     return "its trigger's arguments group or nest in a way that pairs cannot express"

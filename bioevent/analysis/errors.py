@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from bioevent.annotation.document import Argument, Document, Event, Mention
+from bioevent.annotation.document import Document, Event, Link, Mention
 from bioevent.scoring.exact import sentence_starts
 from bioevent.scoring.items import identity, is_secondary
 from bioevent.scoring.verdicts import Verdict, Verdicts
@@ -81,11 +81,11 @@ def _classify(
     event: Event, own: Document, other: Document, starts: Sequence[int], wrong: set[str]
 ) -> str | None:
     """None if the other side has no trigger there."""
-    trigger, arguments = own.mentions[event.trigger], _core([event])
+    trigger, arguments = event.trigger, _core([event])
     sentence = bisect_right(starts, trigger.start)
     if any(bisect_right(starts, _mention(own, filler).start) != sentence for _, filler in arguments):
         return ACROSS_SENTENCES
-    rivals = [rival for rival in other.events.values() if _overlap(trigger, other.mentions[rival.trigger])]
+    rivals = [rival for rival in other.events.values() if _overlap(trigger, rival.trigger)]
     if not rivals:
         return None
     if not (rivals := [rival for rival in rivals if rival.type == event.type]):
@@ -100,27 +100,30 @@ def _classify(
     ):
         # The same arguments in the same group: what differs is below them, or is a site or a location.
         return INNER_EVENT if any(filler in own.events for _, filler in arguments) else WRONG_ARGUMENT
-    mates = [mate for mate in own.events.values() if mate.trigger == event.trigger]
+    mates = [mate for mate in own.events.values() if mate.trigger_id == event.trigger_id]
     return WRONG_GROUPING if _covered(_core(rivals), other, _core(mates), own) else WRONG_ARGUMENT
 
 
-def _core(events: Iterable[Event]) -> list[Argument]:
-    return [argument for event in events for argument in event.arguments if not is_secondary(argument.role)]
+def _core(events: Iterable[Event]) -> list[Link]:
+    return [argument for event in events for argument in event.links if not is_secondary(argument.role)]
 
 
-def _covered(wanted: Iterable[Argument], own: Document, offered: Sequence[Argument], other: Document) -> bool:
+def _covered(wanted: Iterable[Link], own: Document, offered: Sequence[Link], other: Document) -> bool:
     def agree(ours: Mention, theirs: Mention) -> bool:
         return identity(ours) == identity(theirs) if ours.given or theirs.given else _overlap(ours, theirs)
 
     return all(
-        any(a.role == b.role and agree(_mention(own, a.filler), _mention(other, b.filler)) for b in offered)
+        any(
+            a.role == b.role and agree(_mention(own, a.filler_id), _mention(other, b.filler_id))
+            for b in offered
+        )
         for a in wanted
     )
 
 
 def _mention(document: Document, id: str) -> Mention:
     """An event stands at its trigger."""
-    return document.mentions[document.events[id].trigger if id in document.events else id]
+    return document.mentions[document.events[id].trigger_id if id in document.events else id]
 
 
 def _overlap(one: Mention, other: Mention) -> bool:

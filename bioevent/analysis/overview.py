@@ -17,7 +17,7 @@ def count_types(documents: Sequence[Document]) -> Counter[tuple[str, str]]:
     """By kind and type."""
     counts = Counter({("", "documents"): len(documents)})
     for document in documents:
-        triggers = {event.trigger for event in document.events.values()}
+        triggers = {event.trigger_id for event in document.events.values()}
         counts.update(
             ("given entity" if mention.given else "other entity", mention.type)
             for mention in document.mentions.values()

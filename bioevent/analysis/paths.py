@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bioevent.annotation.document import Document, Event
-from bioevent.graph.encoding import Anchors
-from bioevent.syntax.sentence import Sentence
+from bioevent.tasks.events.encoding import Anchors
+from bioevent.text.sentence import Sentence
 
 
 def argument_paths(document: Document, event: Event, sentences: Sequence[Sentence]) -> list[tuple[str, str]]:
@@ -12,7 +12,7 @@ def argument_paths(document: Document, event: Event, sentences: Sequence[Sentenc
     anchors = Anchors(document, sentences)
     trigger = anchors.find(event.id)
     paths = []
-    for label, filler in event.arguments:
+    for label, filler in event.links:
         end = anchors.find(filler)
         if trigger and end and trigger[0] == end[0]:
             paths.append((label, _path(sentences[end[0]], trigger[1].token, end[1].token)))

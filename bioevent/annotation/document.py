@@ -1,11 +1,14 @@
 """A text and its standoff annotations. Gold and predictions are the same `Document` type.
 
-Annotations refer to one another by id, as they do in the files. Offsets count code points of
+Annotations are made with ids, as in the files. Once in a document they also give what the ids stand for:
+`event.trigger_id` is "T3", and `event.trigger` is that mention. Offsets count code points of
 `Document.text`, and spans are half-open.
 """
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -21,6 +24,23 @@ class Annotation:
     type: str
     # Part of the task's input (an `.a1` line), rather than something to predict.
     given: bool = field(default=False, kw_only=True)
+
+    @property
+    def document(self) -> "Document":
+        """The document that holds it."""
+        if "document" not in vars(self):
+            raise AttributeError(f"{self.id} is in no document; take it from document.annotations")
+        document: Document = vars(self)["document"]
+        return document
+
+    @property
+    def attributes(self) -> list["Attribute"]:
+        """Such as an event's Negation."""
+        return self.document.attributes_by_target.get(self.id, [])
+
+    @property
+    def referenced_ids(self) -> tuple[str, ...]:
+        return ()
 
 
 @dataclass(frozen=True)
@@ -39,12 +59,19 @@ class Mention(Annotation):
     def end(self) -> int:
         return max(span.end for span in self.spans)
 
+    @property
+    def text(self) -> str:
+        return self.document.quote(self)
 
-class Argument(NamedTuple):
-    """`Theme2:T5` has the label "Theme2", the role "Theme", the number 2 and the filler "T5"."""
+    def __str__(self) -> str:
+        return self.text
+
+
+class Link(NamedTuple):
+    """An argument as files write it. `Theme2:T5` has the label "Theme2", role "Theme" and number 2."""
 
     label: str
-    filler: str
+    filler_id: str
 
     @property
     def role(self) -> str:
@@ -55,29 +82,83 @@ class Argument(NamedTuple):
         return int(self.label[len(self.role) :] or 1)
 
 
+class Argument(NamedTuple):
+    """An argument with its filler. The `role` is as written, so it may be "Theme2"."""
+
+    role: str
+    filler: "Mention | Event"
+
+    @property
+    def text(self) -> str:
+        return self.filler.text
+
+
+class _WithArguments(Annotation):
+    links: tuple[Link, ...]
+
+    @property
+    def arguments(self) -> tuple[Argument, ...]:
+        events, mentions = self.document.events, self.document.mentions
+        return tuple(Argument(label, events.get(id) or mentions[id]) for label, id in self.links)
+
+    @property
+    def referenced_ids(self) -> tuple[str, ...]:
+        return tuple(link.filler_id for link in self.links)
+
+    def __str__(self) -> str:
+        """As in `Regulation[Negation](Cause=IL-4, Theme=Phosphorylation(Theme=STAT6))`."""
+        attributes = "".join(f"[{attribute}]" for attribute in self.attributes)
+        arguments = sorted(self.arguments, key=lambda argument: argument.role)
+        return f"{self.type}{attributes}({', '.join(f'{role}={filler}' for role, filler in arguments)})"
+
+
 @dataclass(frozen=True)
-class Event(Annotation):
+class Event(_WithArguments):
     """An `E` line. Fillers are mentions or other events, and a role may repeat."""
 
-    trigger: str
-    arguments: tuple[Argument, ...]
+    trigger_id: str
+    links: tuple[Link, ...]
     confidence: float | None = None
+
+    @property
+    def trigger(self) -> Mention:
+        return self.document.mentions[self.trigger_id]
+
+    @property
+    def text(self) -> str:
+        """The text of its trigger."""
+        return self.trigger.text
+
+    @property
+    def referenced_ids(self) -> tuple[str, ...]:
+        return (self.trigger_id, *super().referenced_ids)
 
 
 @dataclass(frozen=True)
-class Relation(Annotation):
+class Relation(_WithArguments):
     """An `R` line."""
 
-    arguments: tuple[Argument, ...]
+    links: tuple[Link, ...]
     confidence: float | None = None
 
 
 @dataclass(frozen=True)
-class Attribute(Annotation):
+class _WithTarget(Annotation):
+    target: str  # The id of the annotation that this one is about.
+
+    @property
+    def referenced_ids(self) -> tuple[str, ...]:
+        return (self.target,)
+
+
+@dataclass(frozen=True)
+class Attribute(_WithTarget):
     """An `M` or `A` line, such as Negation. A flag has no value."""
 
-    target: str
     value: str | None = None
+
+    def __str__(self) -> str:
+        return self.type if self.value is None else f"{self.type}={self.value}"
 
 
 @dataclass(frozen=True)
@@ -86,21 +167,23 @@ class Equivalence(Annotation):
 
     members: tuple[str, ...]
 
+    @property
+    def referenced_ids(self) -> tuple[str, ...]:
+        return self.members
+
 
 @dataclass(frozen=True)
-class Normalization(Annotation):
+class Normalization(_WithTarget):
     """An `N` line: a database entry, such as "UniProt:P04637", and its name."""
 
-    target: str
     reference: str
     text: str
 
 
 @dataclass(frozen=True)
-class Note(Annotation):
+class Note(_WithTarget):
     """A `#` line."""
 
-    target: str
     text: str
 
 
@@ -120,6 +203,13 @@ class Document:
     source: Path | None = field(default=None, compare=False)
     raw: bool = False
 
+    def __post_init__(self) -> None:
+        # Copies, since the same annotation may stand in several documents.
+        copies = tuple(object.__new__(type(annotation)) for annotation in self.annotations)
+        for copy, annotation in zip(copies, self.annotations, strict=True):
+            vars(copy).update(vars(annotation), document=self)
+        object.__setattr__(self, "annotations", copies)
+
     def select(self, kind: type[Kind]) -> tuple[Kind, ...]:
         return tuple(annotation for annotation in self.annotations if isinstance(annotation, kind))
 
@@ -130,6 +220,17 @@ class Document:
     @cached_property
     def events(self) -> dict[str, Event]:
         return {event.id: event for event in self.select(Event)}
+
+    @cached_property
+    def relations(self) -> dict[str, Relation]:
+        return {relation.id: relation for relation in self.select(Relation)}
+
+    @cached_property
+    def attributes_by_target(self) -> dict[str, list[Attribute]]:
+        by_target: dict[str, list[Attribute]] = {}
+        for attribute in self.select(Attribute):
+            by_target.setdefault(attribute.target, []).append(attribute)
+        return by_target
 
     @cached_property
     def entities(self) -> tuple[Mention, ...]:
@@ -144,8 +245,7 @@ class Document:
         given = tuple(annotation for annotation in self.annotations if annotation.given)
         return replace(self, annotations=given)
 
-    def _repr_html_(self) -> str:
-        """How a notebook displays it. The viewer is built on this module, so it is imported only now."""
-        from bioevent.pages.viewer import notebook_frame
 
-        return notebook_frame(self)
+def free_ids(letter: str, taken: Collection[str]) -> Iterator[str]:
+    """The ids T1, T2 and so on, without those that are taken."""
+    return (f"{letter}{number}" for number in count(1) if f"{letter}{number}" not in taken)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from bioevent.annotation.document import Argument, Attribute, Document, Event, Mention, Relation
+from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Relation
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class EventType:
     shapes: list[list[str]]
     attributes: list[str]
 
-    def role_of(self, argument: Argument) -> str:
+    def role_of(self, argument: Link) -> str:
         return argument.label if argument.label in self.roles else argument.role
 
 
@@ -67,10 +67,10 @@ class Schema:
             for event in document.events.values():
                 events[event.type].append((document, event))
                 mentions = [
-                    document.mentions[a.filler] for a in event.arguments if a.filler in document.mentions
+                    document.mentions[a.filler_id] for a in event.links if a.filler_id in document.mentions
                 ]
                 found_types |= {mention.type for mention in mentions if not mention.given}
-                unanchored |= len(mentions) == len(event.arguments) and not any(m.given for m in mentions)
+                unanchored |= len(mentions) == len(event.links) and not any(m.given for m in mentions)
             for attribute in document.select(Attribute):
                 if attribute.target in document.events:
                     attributes[document.events[attribute.target].type].add(attribute_label(attribute))
@@ -82,7 +82,7 @@ class Schema:
                     mention_attributes[target.type].add(attribute_label(attribute))
         every_event = [event for group in events.values() for _, event in group]
         # `Theme2` is another `Theme`, but `Arg1` and `Arg2` are two roles if no argument is a plain `Arg`.
-        arguments = [argument for event in every_event for argument in event.arguments]
+        arguments = [argument for event in every_event for argument in event.links]
         labels = {argument.label for argument in arguments}
         plain = {a.role for a in arguments if a.role in labels or f"{a.role}1" not in labels}
         return cls(
@@ -131,7 +131,7 @@ class Schema:
 def learnable_relations(document: Document) -> Iterator[tuple[Relation, Mention, Mention]]:
     """The answers that join two given mentions, with their source and target: `Arg1` before `Arg2`."""
     for relation in document.select(Relation):
-        ends = [(label, document.mentions.get(filler)) for label, filler in relation.arguments]
+        ends = [(label, document.mentions.get(filler)) for label, filler in relation.links]
         given = [(label, mention) for label, mention in ends if mention and mention.given]
         if not relation.given and len(ends) == len({mention for _, mention in given}) == 2:
             # If both have one label, the relation has no direction, and is learnt from left to right.
@@ -152,7 +152,7 @@ def _learn_event_type(
     most: Counter[str] = Counter()
     shapes = set()
     for document, event in events:
-        filled = [(a.role if a.role in plain else a.label, a.filler) for a in event.arguments]
+        filled = [(a.role if a.role in plain else a.label, a.filler_id) for a in event.links]
         counts = Counter(role for role, _ in filled)
         most |= counts
         shapes.add(tuple(sorted(counts)))
@@ -172,7 +172,7 @@ def _learn_relation_types(documents: Sequence[Document]) -> dict[str, RelationTy
     pairs = defaultdict(set)
     for document in documents:
         for relation, source, target in learnable_relations(document):
-            roles[relation.type][tuple(sorted(label for label, _ in relation.arguments))] += 1
+            roles[relation.type][tuple(sorted(label for label, _ in relation.links))] += 1
             pairs[relation.type].add((source.type, target.type))
     return {
         name: RelationType(list(roles[name].most_common(1)[0][0]), sorted(map(list, pairs[name])))
@@ -185,10 +185,10 @@ def _learn_paired_roles(events: Sequence[Event], plain: set[str]) -> dict[str, s
     skips = set()
     partners: dict[str, set[str]] = {}
     for event in events:
-        counts = Counter(argument.role for argument in event.arguments)
-        for argument in event.arguments:
+        counts = Counter(argument.role for argument in event.links)
+        for argument in event.links:
             if argument.number > 1:
-                alike = {other.role for other in event.arguments if other.number == argument.number} & plain
+                alike = {other.role for other in event.links if other.number == argument.number} & plain
                 partners[argument.role] = partners.get(argument.role, alike) & (alike - {argument.role})
                 if argument.number > counts[argument.role]:
                     skips.add(argument.role)

@@ -1,8 +1,9 @@
 """Hydra's composed config to typed settings, with messages that say what would have been valid."""
 
+import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -63,6 +64,17 @@ def compose_config(command: str, overrides: Sequence[str]) -> DictConfig:
             return compose(command, quoted)
     except HydraException as error:
         raise explain(error, command) from error
+
+
+def as_overrides(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """Keyword arguments as the command line writes them. A dictionary is a group of settings."""
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from as_overrides(value, f"{prefix}{key}.")
+        elif isinstance(value, str | Path):
+            yield f"{prefix}{key}={value}"
+        else:
+            yield f"{prefix}{key}={json.dumps(value, default=str, ensure_ascii=False)}"
 
 
 def to_settings(config: DictConfig, schema: type[Settings]) -> Settings:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from bioevent.annotation.document import Annotation, Attribute, Document, Equivalence, Event, Relation
 from bioevent.formats.files import create_files
-from bioevent.formats.validation import references
 
 _ANY_OVERLAP = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
 
@@ -17,7 +16,7 @@ _COPIED = "# Copied from the input, not predicted:"
 def is_link(annotation: Annotation, document: Document) -> bool:
     """Whether it is a relation between mentions, or an attribute of one."""
     return isinstance(annotation, Relation | Attribute) and all(
-        id in document.mentions for id in references(annotation)
+        id in document.mentions for id in annotation.referenced_ids
     )
 
 
@@ -57,9 +56,9 @@ class AnnotationConf:
                 case Event():
                     self._add_event(annotation, types)
                 case Relation():
-                    labels = sorted(label for label, _ in annotation.arguments)
+                    labels = sorted(label for label, _ in annotation.links)
                     fillers = self._relations.setdefault((annotation.type, *labels), defaultdict(set))
-                    for label, filler in annotation.arguments:
+                    for label, filler in annotation.links:
                         fillers[label].add(types[filler])
                 case Equivalence():
                     self._members[annotation.type].update(types[id] for id in annotation.members)
@@ -85,9 +84,9 @@ class AnnotationConf:
 
     def _add_event(self, event: Event, types: dict[str, str]) -> None:
         fillers = self._events.setdefault(event.type, defaultdict(set))
-        uses = Counter(argument.role for argument in event.arguments)
-        for argument in event.arguments:
-            fillers[argument.role].add(types[argument.filler])
+        uses = Counter(argument.role for argument in event.links)
+        for argument in event.links:
+            fillers[argument.role].add(types[argument.filler_id])
             if uses[argument.role] > 1 or argument.number > 1:
                 self._repeated_roles.add((event.type, argument.role))
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bioevent.annotation.document import Document
+from bioevent.annotation.given import narrow_given
 from bioevent.errors import InputError, Problem
 from bioevent.formats.entry import Entry
-from bioevent.formats.given import narrow_given
 from bioevent.formats.lines import Malformed, excerpt
 from bioevent.formats.outcomes import Placed, without_repeats
 from bioevent.formats.record import from_record, to_record

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from bioevent.annotation.document import (
     Annotation,
-    Argument,
     Attribute,
     Document,
     Equivalence,
     Event,
+    Link,
     Mention,
     Normalization,
     Note,
@@ -80,9 +80,9 @@ def format_line(annotation: Annotation, document: Document) -> str:
             spans = ";".join(f"{start} {end}" for start, end in annotation.spans)
             rest = f" {spans}\t{document.quote(annotation)}"
         case Event():
-            rest = f":{annotation.trigger}{_links(annotation.arguments)}"
+            rest = f":{annotation.trigger_id}{_links(annotation.links)}"
         case Relation():
-            rest = _links(annotation.arguments)
+            rest = _links(annotation.links)
         case Attribute():
             rest = f" {annotation.target} {annotation.value or ''}".rstrip()
         case Equivalence():
@@ -110,11 +110,11 @@ def _spans(offsets: str) -> tuple[Span, ...]:
     return tuple(spans)
 
 
-def _arguments(links: str) -> tuple[Argument, ...]:
-    return tuple([Argument(*link.rsplit(":", 1)) for link in links.split()])
+def _arguments(links: str) -> tuple[Link, ...]:
+    return tuple([Link(*link.rsplit(":", 1)) for link in links.split()])
 
 
-def _links(arguments: tuple[Argument, ...]) -> str:
+def _links(arguments: tuple[Link, ...]) -> str:
     return "".join(f" {label}:{filler}" for label, filler in arguments)
 
 

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from bioevent.annotation.document import (
     Annotation,
-    Argument,
     Attribute,
     Document,
     Equivalence,
     Event,
+    Link,
     Mention,
     Normalization,
     Note,
@@ -95,9 +95,9 @@ def _details(annotation: Annotation, document: Document) -> dict[str, Any]:
             spans = [span._asdict() for span in annotation.spans]
             return details | {"spans": spans} if len(spans) > 1 else details
         case Event():
-            return {"trigger": annotation.trigger, "arguments": _argument_items(annotation.arguments)}
+            return {"trigger": annotation.trigger_id, "arguments": _argument_items(annotation.links)}
         case Relation():
-            return {"arguments": _argument_items(annotation.arguments)}
+            return {"arguments": _argument_items(annotation.links)}
         case Attribute():
             return {"target": annotation.target} | ({"value": annotation.value} if annotation.value else {})
         case Equivalence():
@@ -109,7 +109,7 @@ def _details(annotation: Annotation, document: Document) -> dict[str, Any]:
     raise TypeError(f"a record has no place for {annotation!r}")
 
 
-def _argument_items(arguments: tuple[Argument, ...]) -> list[dict[str, str]]:
+def _argument_items(arguments: tuple[Link, ...]) -> list[dict[str, str]]:
     return [{"role": label, "filler": filler} for label, filler in arguments]
 
 
@@ -203,8 +203,8 @@ def _spans(item: _Object) -> tuple[Span, ...]:
     return tuple(Span(piece.get("start", int), piece.get("end", int)) for piece in pieces)
 
 
-def _arguments(item: _Object) -> tuple[Argument, ...]:
-    return tuple(Argument(link.word("role"), link.word("filler")) for link in item.objects("arguments"))
+def _arguments(item: _Object) -> tuple[Link, ...]:
+    return tuple(Link(link.word("role"), link.word("filler")) for link in item.objects("arguments"))
 
 
 def _confidence(item: _Object) -> float | None:

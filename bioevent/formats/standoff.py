@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bioevent.annotation.document import Annotation, Document
+from bioevent.annotation.given import mark_given, narrow_given
 from bioevent.errors import InputError, Problem
 from bioevent.formats.entry import Entry
 from bioevent.formats.files import read_text
-from bioevent.formats.given import mark_given, narrow_given
 from bioevent.formats.lines import Malformed, parse_line
 from bioevent.formats.listing import Files
 from bioevent.formats.offsets import BYTE_ORDER_MARK, indexed_text, shift_problem

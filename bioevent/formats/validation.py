@@ -5,13 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
 from bioevent.annotation.document import (
-    Annotation,
-    Attribute,
-    Equivalence,
     Event,
     Mention,
-    Normalization,
-    Note,
     Relation,
 )
 from bioevent.errors import InputError, Problem
@@ -50,20 +45,6 @@ def find_problems(
     return problems
 
 
-def references(annotation: Annotation) -> tuple[str, ...]:
-    """The ids that an annotation refers to."""
-    match annotation:
-        case Event():
-            return (annotation.trigger, *[argument.filler for argument in annotation.arguments])
-        case Relation():
-            return tuple(argument.filler for argument in annotation.arguments)
-        case Equivalence():
-            return annotation.members
-        case Attribute() | Normalization() | Note():
-            return (annotation.target,)
-    return ()
-
-
 def is_safe_id(id: str) -> bool:
     """Whether a document id names a visible file below a folder, on any platform's reading of it."""
     if "\\" in id or PureWindowsPath(id).drive or any(c < " " or "\ud800" <= c <= "\udfff" for c in id):
@@ -80,13 +61,13 @@ def _reference_problems(
     entry: Entry, by_id: dict[str, Entry], gold: bool, unparsed: Collection[str]
 ) -> Iterator[Problem]:
     annotation = entry.annotation
-    for id in dict.fromkeys(references(annotation)):
+    for id in dict.fromkeys(annotation.referenced_ids):
         if id not in by_id and id not in unparsed:
             yield entry.problem(
                 f"{annotation.id} refers to {id}, which is not defined", f"define {id} or drop the reference"
             )
-    if isinstance(annotation, Event) and annotation.trigger in by_id:
-        trigger = by_id[annotation.trigger].annotation
+    if isinstance(annotation, Event) and annotation.trigger_id in by_id:
+        trigger = by_id[annotation.trigger_id].annotation
         if not isinstance(trigger, Mention):
             yield entry.problem(
                 f"the trigger of {annotation.id}, {trigger.id}, is not a mention", "give the id of a T line"
@@ -98,7 +79,7 @@ def _reference_problems(
                 "give both one type, or add a second trigger on the same span",
             )
     if isinstance(annotation, Event | Relation):
-        for _, id in annotation.arguments:
+        for _, id in annotation.links:
             if id in by_id and not isinstance(by_id[id].annotation, Mention | Event):
                 yield entry.problem(
                     f"{annotation.id} has the argument {id}, which is neither a mention nor an event",
@@ -109,7 +90,7 @@ def _reference_problems(
 def _nesting_problems(by_id: dict[str, Entry]) -> Iterator[Problem]:
     """Peels events off from the innermost outwards, so that no depth of nesting recurses."""
     events = {id: entry.annotation for id, entry in by_id.items() if isinstance(entry.annotation, Event)}
-    inner = {id: {filler for _, filler in e.arguments if filler in events} for id, e in events.items()}
+    inner = {id: {filler for _, filler in e.links if filler in events} for id, e in events.items()}
     outer = defaultdict(list)
     for id, fillers in inner.items():
         for filler in fillers:

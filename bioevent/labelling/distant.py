@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from bioevent.annotation.document import Annotation, Argument, Document, Event, Mention, Relation, Span
-from bioevent.entities.names import JOINERS
-from bioevent.graph.decoding import free_ids
+from bioevent.annotation.document import Annotation, Document, Event, Link, Mention, Relation, Span, free_ids
 from bioevent.labelling.excerpts import Excerpt
 from bioevent.labelling.seeds import Seed, Seeds, name_in, name_of
 from bioevent.limits import MAX_ENTITY_TOKENS
-from bioevent.syntax.sentence import Sentence
-from bioevent.syntax.tokens import TOKEN, respelt, split_sentences
+from bioevent.tasks.entities.names import JOINERS
+from bioevent.text.sentence import Sentence
+from bioevent.text.tokens import TOKEN, respelt, split_sentences
 
 # Trigger words are common, so one says little about a name that is further away than this.
 TRIGGER_REACH_TOKENS = 8
@@ -85,7 +84,7 @@ class _Labels:
         labels, names = zip(*seed.arguments, strict=True)
         pairs = [(a, b) for (_, a), (_, b) in product(*(self.names[name] for name in names)) if a != b]
         for pair in pairs if seed.type else ():
-            arguments = tuple(map(Argument, labels, (mention.id for mention in pair)))
+            arguments = tuple(map(Link, labels, (mention.id for mention in pair)))
             self._write("R", Relation("", str(seed.type), arguments))
         return bool(pairs)
 
@@ -114,9 +113,7 @@ class _Labels:
             nearest = self._nearest(filler, token)
             assert nearest
             place, own = nearest
-            arguments.append(
-                Argument(label, self._write_event(own, place) if isinstance(own, Seed) else own.id)
-            )
+            arguments.append(Link(label, self._write_event(own, place) if isinstance(own, Seed) else own.id))
         trigger = self._write("T", Mention("", seed.type, (self.sentence.spans[token],)))
         return self._write("E", Event("", seed.type, trigger, tuple(arguments)))
 

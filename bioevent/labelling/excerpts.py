@@ -7,18 +7,17 @@ from dataclasses import dataclass, replace
 
 from bioevent.annotation.document import (
     Annotation,
-    Argument,
     Attribute,
     Document,
     Event,
+    Link,
     Mention,
     Note,
     Relation,
     Span,
 )
-from bioevent.formats.validation import references
 from bioevent.labelling.seeds import Seed, stated_seeds
-from bioevent.syntax.tokens import split_sentences
+from bioevent.text.tokens import split_sentences
 
 # A blank line always ends a sentence.
 SEPARATOR = "\n\n"
@@ -48,7 +47,7 @@ def predicted_excerpts(answer: Document) -> Iterator[Excerpt]:
             ends = annotation.start, annotation.end - 1
             own: set[int | None] = {bisect_right(spans, at, key=lambda span: span.start) - 1 for at in ends}
         else:
-            own = {homes[name] for name in references(annotation)}
+            own = {homes[name] for name in annotation.referenced_ids}
         home = homes[annotation.id] = own.pop() if len(own) == 1 else None
         if home is not None:
             kept[home].append(annotation)
@@ -77,5 +76,5 @@ def _moved(annotation: Annotation, ids: dict[str, str], shift: int) -> Annotatio
     if isinstance(moved, Attribute):
         return replace(moved, target=ids[moved.target])
     assert isinstance(moved, Event | Relation)
-    moved = replace(moved, arguments=tuple(Argument(label, ids[filler]) for label, filler in moved.arguments))
-    return replace(moved, trigger=ids[moved.trigger]) if isinstance(moved, Event) else moved
+    moved = replace(moved, links=tuple(Link(label, ids[filler]) for label, filler in moved.links))
+    return replace(moved, trigger_id=ids[moved.trigger_id]) if isinstance(moved, Event) else moved

@@ -21,7 +21,7 @@ from bioevent.labelling.seeds import Seed, learn_seeds, read_facts
 from bioevent.progress import progress_bar
 from bioevent.settings import LabelSettings
 from bioevent.storage import require_unused
-from bioevent.syntax.tokens import split_sentences
+from bioevent.text.tokens import split_sentences
 
 log = logging.getLogger(__name__)
 
@@ -96,7 +96,7 @@ def _distant(
 
 
 def _predicted(documents: Iterable[Document], settings: LabelSettings) -> Iterator[list[Excerpt]]:
-    from bioevent.extraction.extractor import Extractor  # Distant supervision needs no torch.
+    from bioevent.model.extractor import Extractor  # Distant supervision needs no torch.
 
     extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
     if not extractor.event_types and not extractor.schema.relation_types:

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from bioevent.annotation.document import Document, Event, Mention
 from bioevent.annotation.schema import Schema, learnable_relations
-from bioevent.entities.names import JOINERS
 from bioevent.errors import InputError, Problem
 from bioevent.formats.files import read_text
 from bioevent.limits import MAX_FACTS_BYTES
-from bioevent.syntax.tokens import TOKEN, respelt, split_sentences
+from bioevent.tasks.entities.names import JOINERS
+from bioevent.text.tokens import TOKEN, respelt, split_sentences
 
 # In a name this short, case matters: "CAT" is no cat.
 SHORT_NAME_LETTERS = 4
@@ -71,19 +71,19 @@ def stated_seeds(document: Document) -> Iterator[Seed]:
 
     def seed(event: Event) -> Seed | None:
         arguments: list[tuple[str, str | Seed]] = []
-        for label, filler in sorted(event.arguments):
+        for label, filler in sorted(event.links):
             if filler in document.events:
                 if not (inner := seed(document.events[filler])):
                     return None
                 arguments.append((label, inner))
             elif document.mentions[filler].given:
                 arguments.append((label, name(document.mentions[filler])))
-        trigger = document.quote(document.mentions[event.trigger])
+        trigger = event.text
         return Seed(event.type, respelt(trigger).lower(), tuple(arguments)) if arguments else None
 
     yield from filter(None, map(seed, document.events.values()))
     for relation, source, target in learnable_relations(document):
-        roles = sorted(label for label, _ in relation.arguments)
+        roles = sorted(label for label, _ in relation.links)
         yield Seed(relation.type, None, tuple(zip(roles, (name(source), name(target)), strict=True)))
 
 
@@ -100,7 +100,7 @@ def learn_seeds(documents: Sequence[Document]) -> Seeds:
 
     negative = []
     for document in documents:
-        triggers = {span for e in document.events.values() for span in document.mentions[e.trigger].spans}
+        triggers = {span for e in document.events.values() for span in e.trigger.spans}
         for sentence in split_sentences(document):
             named = [(name_in(document.quote(mention)), mention.type) for _, mention in sentence.entities]
             for (a, a_type), (b, b_type) in permutations(named, 2):

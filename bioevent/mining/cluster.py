@@ -14,7 +14,7 @@ from bioevent.mining.chunks import Chunk
 from bioevent.mining.job import Job, Result
 
 if TYPE_CHECKING:
-    from bioevent.extraction.extractor import Extractor
+    from bioevent.model.extractor import Extractor
 
 log = logging.getLogger(__name__)
 

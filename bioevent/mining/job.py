@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from bioevent.annotation.document import Document, Mention, Relation
+from bioevent.annotation.threshold import apply_threshold
 from bioevent.formats.folder import Format, format_files
 from bioevent.formats.jsonl import format_record
 from bioevent.mining.table import format_rows, table_rows
-from bioevent.mining.threshold import apply_threshold
 from bioevent.settings import ParserSettings
 
 if TYPE_CHECKING:  # So that a mistake in the input is reported, and a scheduler runs, without torch.
-    from bioevent.extraction.extractor import Extractor
+    from bioevent.model.extractor import Extractor
 
 # The name, below the output's path, of an output that is one file.
 ITSELF = ""
@@ -46,7 +46,7 @@ class Job:
         # On a CPU, torch keeps a kernel for each of a thousand batch shapes, which seldom recur here.
         for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
             os.environ.setdefault(variable, "16")
-        from bioevent.extraction.extractor import Extractor
+        from bioevent.model.extractor import Extractor
 
         extractor = Extractor.load(self.checkpoints, self.parser, self.device)
         if not self.cache:

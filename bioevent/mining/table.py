@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bioevent.annotation.document import Attribute, Document, Event, Mention, Normalization, Relation, Span
 from bioevent.formats.offsets import BYTE_ORDER_MARK
-from bioevent.syntax.tokens import split_sentences
+from bioevent.text.tokens import split_sentences
 
 # Excel holds 32,767, and events that share inner events can double in length with each level.
 MAX_CELL_CHARACTERS = 32_000
@@ -139,7 +139,7 @@ class _Rows:
 
         @cache
         def arguments(item: Event | Relation) -> str:
-            return _shortened("; ".join(f"{label}={filler(id)}" for label, id in item.arguments))
+            return _shortened("; ".join(f"{label}={filler(id)}" for label, id in item.links))
 
         return arguments
 
@@ -152,8 +152,8 @@ class _Rows:
                 mentions[part.id] = part
             elif part.id not in seen:
                 seen.add(part.id)
-                ids = [part.trigger] if isinstance(part, Event) else []
-                ids += [argument.filler for argument in part.arguments]
+                ids = [part.trigger_id] if isinstance(part, Event) else []
+                ids += [argument.filler_id for argument in part.links]
                 parts += (self.document.events.get(id) or self.document.mentions[id] for id in ids)
         return list(mentions.values())
 

@@ -1,1 +1,1 @@
-"""The network: embeddings, Bi-LSTM, Tree-LSTM and heads."""
+"""The network that joins the tasks, its checkpoint, and the `Extractor` that predicts with it."""

@@ -14,9 +14,9 @@ import torch
 from lightning_utilities import apply_to_collection
 from torch import Tensor
 
+from bioevent.layers.transformer import Pieces
+from bioevent.layers.tree_lstm import Forest
 from bioevent.model.examples import Answers, Example, LinkRows
-from bioevent.model.transformer import Pieces
-from bioevent.model.tree_lstm import Forest
 
 
 class Tensors:

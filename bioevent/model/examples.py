@@ -6,9 +6,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from bioevent.annotation.schema import Schema
-from bioevent.graph.graph import WORD, Graph, Node
-from bioevent.graph.passages import MENTION_TRAITS, PAIR_TRAITS, Pair, Passage, open_labels
-from bioevent.model.transformer import Transformer
+from bioevent.layers.transformer import Transformer
 from bioevent.model.vocabulary import (
     Vocabulary,
     plain_words,
@@ -17,8 +15,10 @@ from bioevent.model.vocabulary import (
     tags_and_types,
     trigger_labels,
 )
-from bioevent.syntax.sentence import Sentence
-from bioevent.vectors.table import WordVectors
+from bioevent.tasks.events.graph import WORD, Graph, Node
+from bioevent.tasks.relations.passages import MENTION_TRAITS, PAIR_TRAITS, Pair, Passage, open_labels
+from bioevent.text.sentence import Sentence
+from bioevent.text.vectors import WordVectors
 
 IGNORED = -100
 

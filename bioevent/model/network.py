@@ -8,18 +8,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bioevent.annotation.schema import Schema
-from bioevent.graph.graph import NO_ARGUMENTS, WORD
-from bioevent.model.arguments import ArgumentDetector
+from bioevent.layers.dropout import Dropout
+from bioevent.layers.embeddings import BiLSTM, Embeddings
+from bioevent.layers.pairs import Context
+from bioevent.layers.transformer import Transformer
 from bioevent.model.batch import Batch, Nodes, Targets, Tokens
-from bioevent.model.dropout import Dropout
-from bioevent.model.encoder import BiLSTM, Embeddings
 from bioevent.model.examples import IGNORED
-from bioevent.model.pairs import Context
-from bioevent.model.relations import RelationDetector, RelationScores
-from bioevent.model.transformer import Transformer
-from bioevent.model.triggers import TriggerDetector
 from bioevent.model.vocabulary import Vocabulary
 from bioevent.settings import ModelSettings
+from bioevent.tasks.events.arguments import ArgumentDetector
+from bioevent.tasks.events.graph import NO_ARGUMENTS, WORD
+from bioevent.tasks.events.triggers import TriggerDetector
+from bioevent.tasks.relations.detector import RelationDetector, RelationScores
 
 # Training shows the argument detector any false trigger this likely, so that it learns to turn them down.
 FALSE_TRIGGER_PROBABILITY = 0.1

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bioevent.annotation.schema import Schema
-from bioevent.graph.graph import WORD, Graph, Node
-from bioevent.graph.passages import Passage
-from bioevent.syntax.sentence import Sentence
+from bioevent.tasks.events.graph import WORD, Graph, Node
+from bioevent.tasks.relations.passages import Passage
+from bioevent.text.sentence import Sentence
 
 # Index 0 of every list: an unknown input, no trigger, no role.
 NONE = ""

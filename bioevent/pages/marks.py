@@ -45,8 +45,8 @@ def marks(document: Document, outcomes: Mapping[str, Mark]) -> list[Mark]:
     events, relations = document.select(Event), document.select(Relation)
     attributes = document.select(Attribute)
     # An event's box stands for its trigger, unless something points at the trigger itself.
-    hidden = {event.trigger for event in events} - {entity.id for entity in document.entities}
-    hidden -= {argument.filler for owner in events + relations for argument in owner.arguments}
+    hidden = {event.trigger_id for event in events} - {entity.id for entity in document.entities}
+    hidden -= {argument.filler_id for owner in events + relations for argument in owner.links}
     hidden -= {attribute.target for attribute in attributes}
     mentions = [mention for mention in document.mentions.values() if mention.id not in hidden]
     mentions.sort(key=lambda mention: mention.end - mention.start)
@@ -65,8 +65,8 @@ def marks(document: Document, outcomes: Mapping[str, Mark]) -> list[Mark]:
 
     return [
         *(mark("entity", mention, mention) for mention in mentions),
-        *(mark("event", e, document.mentions.get(e.trigger), links=e.arguments) for e in events),
-        *(mark("relation", relation, links=relation.arguments) for relation in relations),
+        *(mark("event", e, e.trigger, links=e.links) for e in events),
+        *(mark("relation", relation, links=relation.links) for relation in relations),
         *(
             mark("attribute", a, type=f"{a.type}={a.value}" if a.value else a.type, links=[("", a.target)])
             for a in attributes

@@ -10,7 +10,7 @@ from bioevent.scoring.counts import Kind
 from bioevent.scoring.equivalents import families
 from bioevent.scoring.items import UNORDERED_ROLES, attribute_name, identity, invalid
 from bioevent.scoring.verdicts import Verdict, Verdicts
-from bioevent.syntax.tokens import split_sentences
+from bioevent.text.tokens import split_sentences
 
 
 class _Claim(NamedTuple):
@@ -76,9 +76,9 @@ def sentences_spanned(relation: Relation, document: Document, starts: Sequence[i
 
 def _anchors(relation: Relation, document: Document) -> Iterator[Mention]:
     """The mention of each argument. An event stands at its trigger."""
-    for _, filler in relation.arguments:
+    for _, filler in relation.links:
         event = document.events.get(filler)
-        if not (mention := document.mentions.get(event.trigger if event else filler)):
+        if not (mention := document.mentions.get(event.trigger_id if event else filler)):
             cause = f"relation {relation.id} refers to {filler}, which is neither a mention nor an event"
             raise invalid(document, cause, f"define {filler} or remove the relation")
         yield mention
@@ -91,10 +91,10 @@ def _relations(
         arguments = Counter(
             (
                 argument.role if argument.role in UNORDERED_ROLES else argument.label,
-                argument.filler in document.events,
+                argument.filler_id in document.events,
                 equivalents.get(identity(mention), identity(mention)),
             )
-            for argument, mention in zip(relation.arguments, _anchors(relation, document), strict=True)
+            for argument, mention in zip(relation.links, _anchors(relation, document), strict=True)
         )
         across = sentences_spanned(relation, document, starts) > 1
         yield _Claim(relation.id, relation.type, frozenset(arguments.items()), relation.given, across)

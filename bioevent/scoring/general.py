@@ -69,7 +69,7 @@ class GeneralMatcher(Matcher):
         )
 
     def themes(self, event: Node) -> list[Filler]:
-        return [link.filler for link in event.links if link.role == "Theme"]
+        return [slot.filler for slot in event.slots if slot.role == "Theme"]
 
     def _is_trigger(self, mention: Mention) -> bool:
         """Entities never get approximate spans; a bare trigger used as a filler does."""
@@ -98,27 +98,27 @@ class GeneralMatcher(Matcher):
 
 
 def _normalise(event: Node, task: int) -> Node:
-    links = [link for link in event.links if task != 1 or not link.is_secondary]
+    slots = [slot for slot in event.slots if task != 1 or not slot.is_secondary]
     if event.type == "Pathway":  # The official tools read its Themes so, and the corpora rely on it.
-        links = [link._replace(role="Participant") if link.role == "Theme" else link for link in links]
-    return replace(event, links=tuple(dict.fromkeys(links)))
+        slots = [slot._replace(role="Participant") if slot.role == "Theme" else slot for slot in slots]
+    return replace(event, slots=tuple(dict.fromkeys(slots)))
 
 
 def _merge_key(event: Node) -> Hashable:
-    arguments = Counter((link.role, link.filler) for link in event.links)
+    arguments = Counter((slot.role, slot.filler) for slot in event.slots)
     return event.type, event.trigger.id, frozenset(arguments.items())
 
 
 def _by_role(event: Node) -> dict[str, list[Element]]:
     """A Site goes with the Themes of its number, and stands under its own role if there are none."""
-    sites: dict[int, list[Element]] = {link.number: [] for link in event.links if link.role == "Theme"}
+    sites: dict[int, list[Element]] = {slot.number: [] for slot in event.slots if slot.role == "Theme"}
     roles: defaultdict[str, list[Element]] = defaultdict(list)
-    for role, number, filler in event.links:
+    for role, number, filler in event.slots:
         if role == "Site" and number in sites:
             sites[number].append(Element(filler))
         elif role != "Theme":
             roles[role].append(Element(filler))
-    for role, number, filler in event.links:
+    for role, number, filler in event.slots:
         if role == "Theme":
             roles[role].append(Element(filler, tuple(sites[number])))
     return roles

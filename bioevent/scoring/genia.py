@@ -86,13 +86,13 @@ class GeniaMatcher(Matcher):
         if not in_full:
             return self._agree(self.themes(answer), self.themes(gold))
         return _labels(answer) == _labels(gold) and self._agree(
-            [link.filler for link in answer.links], [link.filler for link in gold.links]
+            [slot.filler for slot in answer.slots], [slot.filler for slot in gold.slots]
         )
 
     def themes(self, event: Node) -> list[Filler]:
         """The arguments are cut off after the last Theme."""
-        end = max((index for index, link in enumerate(event.links, 1) if link.role == "Theme"), default=0)
-        return [link.filler for link in event.links[:end]]
+        end = max((index for index, slot in enumerate(event.slots, 1) if slot.role == "Theme"), default=0)
+        return [slot.filler for slot in event.slots[:end]]
 
     def _agree(self, answer: Sequence[Filler], gold: Sequence[Filler]) -> bool:
         return len(answer) == len(gold) and all(map(self.fillers_match, answer, gold))
@@ -103,27 +103,27 @@ def _is_protein(mention: Mention) -> bool:
 
 
 def _labels(event: Node) -> list[tuple[str, int]]:
-    return [(link.role, link.number) for link in event.links]
+    return [(slot.role, slot.number) for slot in event.slots]
 
 
 def _normalise(event: Node, task: int) -> Node:
-    links = tuple(link for link in order_arguments(event) if task == 2 or not link.is_secondary)
-    return replace(event, links=links)
+    slots = tuple(slot for slot in order_arguments(event) if task == 2 or not slot.is_secondary)
+    return replace(event, slots=slots)
 
 
 def _substitute(event: Node, table: Mapping[Mention, Mention]) -> Node:
     """Arguments are not sorted again afterwards, so an equivalent Theme can put a Binding out of order."""
-    links = (
-        link._replace(filler=table.get(link.filler, link.filler))
-        if isinstance(link.filler, Mention)
-        else link
-        for link in event.links
+    slots = (
+        slot._replace(filler=table.get(slot.filler, slot.filler))
+        if isinstance(slot.filler, Mention)
+        else slot
+        for slot in event.slots
     )
-    return replace(event, links=tuple(links))
+    return replace(event, slots=tuple(slots))
 
 
 def _merge_key(event: Node) -> Hashable:
-    return event.type, event.trigger.id, event.links
+    return event.type, event.trigger.id, event.slots
 
 
 def _for_task(items: Sequence[Item], task: int) -> list[Item]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from bioevent.annotation.document import Argument, Attribute, Document, Event, Mention, Span
+from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Span
 from bioevent.errors import InputError, Problem
 from bioevent.limits import MAX_NESTING
 
@@ -16,7 +16,7 @@ Filler: TypeAlias = "Mention | Node"
 UNORDERED_ROLES = frozenset({"Theme", "Cause", "Site", "Participant", "Instrument", "Product"})
 
 
-class Link(NamedTuple):
+class Slot(NamedTuple):
     """An argument that holds its filler itself. `Theme2` has the role "Theme" and the number 2."""
 
     role: str
@@ -34,7 +34,7 @@ class Node:
 
     type: str
     trigger: Mention
-    links: tuple[Link, ...]
+    slots: tuple[Slot, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,23 +131,21 @@ class _Resolver:
             cause = f"event {event.id} is on a cycle, or nested more than {MAX_NESTING} deep"
             raise invalid(self.document, cause, "remove the argument that closes the cycle or the chain")
         if event.id not in self.nodes:
-            links = tuple(self._link(event, argument, level) for argument in event.arguments)
-            node = self.rewrite(Node(event.type, self._mention(event, event.trigger), links))
+            slots = tuple(self._slot(event, argument, level) for argument in event.links)
+            node = self.rewrite(Node(event.type, self._mention(event, event.trigger_id), slots))
             if self.merge_key:
                 node = self.survivors.setdefault(self.merge_key(node), node)
             self.nodes[event.id] = node
-            below = (self.depths.get(argument.filler, 0) for argument in event.arguments)
+            below = (self.depths.get(argument.filler_id, 0) for argument in event.links)
             self.depths[event.id] = 1 + max(below, default=0)
         return self.nodes[event.id]
 
-    def _link(self, event: Event, argument: Argument, level: int) -> Link:
-        nested = self.document.events.get(argument.filler)
-        filler = self.node(nested, level + 1) if nested else self._mention(event, argument.filler)
-        if argument.role not in UNORDERED_ROLES and any(
-            a.label == f"{argument.role}1" for a in event.arguments
-        ):
-            return Link(argument.label, 1, filler)
-        return Link(argument.role, argument.number, filler)
+    def _slot(self, event: Event, argument: Link, level: int) -> Slot:
+        nested = self.document.events.get(argument.filler_id)
+        filler = self.node(nested, level + 1) if nested else self._mention(event, argument.filler_id)
+        if argument.role not in UNORDERED_ROLES and any(a.label == f"{argument.role}1" for a in event.links):
+            return Slot(argument.label, 1, filler)
+        return Slot(argument.role, argument.number, filler)
 
     def _mention(self, event: Event, name: str) -> Mention:
         if name not in self.mentions:

@@ -96,7 +96,7 @@ class Matcher(ABC):
     def _event_signature(self, event: Node, in_full: bool) -> int:
         key = event, in_full
         if key not in self._signatures:
-            fillers = [link.filler for link in event.links] if in_full else self.themes(event)
+            fillers = [slot.filler for slot in event.slots] if in_full else self.themes(event)
             place = None if self.windows else frozenset(event.trigger.spans)
             self._signatures[key] = hash((event.type, place, frozenset(map(self.filler_signature, fillers))))
         return self._signatures[key]

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bioevent.annotation.document import Document, Equivalence, Mention
-from bioevent.scoring.items import Link, Node
+from bioevent.scoring.items import Node, Slot
 
 ROLE_ORDER = {"Theme": 0, "Cause": 1, "Site": 2, "CSite": 3, "AtLoc": 4, "ToLoc": 5}
 BINDING_SLOTS = range(1, 6)
@@ -21,35 +21,35 @@ MALFORMED = Mention("", "", ())
 def restrict(event: Node) -> Node:
     """An answer's event, less what the normaliser loses."""
     if event.trigger.type != event.type:
-        return replace(event, links=(Link("Theme", 0, MALFORMED), *event.links))
+        return replace(event, slots=(Slot("Theme", 0, MALFORMED), *event.slots))
     if event.type != "Binding":
         return event
 
-    kept: dict[tuple[str, int], Link] = {}
-    for role, number, filler in sorted(event.links, key=_rank):
-        slot = number if number in BINDING_SLOTS else 1
+    kept: dict[tuple[str, int], Slot] = {}
+    for role, number, filler in sorted(event.slots, key=_rank):
+        position = number if number in BINDING_SLOTS else 1
         if role == "Theme" and isinstance(filler, Node):
             filler = MALFORMED
         if role in ("Theme", "Site"):
-            kept.setdefault((role, slot), Link(role, slot, filler))
-    for _, slot in list(kept):
-        kept.setdefault(("Theme", slot), Link("Theme", slot, MALFORMED))
-    return replace(event, links=tuple(kept.values()))
+            kept.setdefault((role, position), Slot(role, position, filler))
+    for _, position in list(kept):
+        kept.setdefault(("Theme", position), Slot("Theme", position, MALFORMED))
+    return replace(event, slots=tuple(kept.values()))
 
 
-def order_arguments(event: Node) -> list[Link]:
+def order_arguments(event: Node) -> list[Slot]:
     """Themes come first and lose their numbers. A Binding's go by id, and its Sites follow suit."""
-    links = sorted(event.links, key=_rank)
+    slots = sorted(event.slots, key=_rank)
     if event.type == "Binding":
-        links = sorted(_renumber_binding(links), key=_rank)
-    return [link._replace(number=1) if link.role == "Theme" else link for link in links]
+        slots = sorted(_renumber_binding(slots), key=_rank)
+    return [slot._replace(number=1) if slot.role == "Theme" else slot for slot in slots]
 
 
 def representatives(
     document: Document, mentions: Mapping[str, Mention], is_gold: bool
 ) -> dict[Mention, Mention]:
     """Each member of an Equiv to the member that events use. Lines are not chained: a later one wins."""
-    used = {argument.filler for event in document.events.values() for argument in event.arguments}
+    used = {argument.filler_id for event in document.events.values() for argument in event.links}
     table = {}
     for equivalence in document.select(Equivalence):
         members = [member for member in equivalence.members if member in mentions]
@@ -63,23 +63,23 @@ def representatives(
     return table
 
 
-def _rank(link: Link) -> tuple[int, int]:
+def _rank(slot: Slot) -> tuple[int, int]:
     """An unknown role ranks with the first Theme."""
-    return (ROLE_ORDER[link.role], link.number) if link.role in ROLE_ORDER else (ROLE_ORDER["Theme"], 1)
+    return (ROLE_ORDER[slot.role], slot.number) if slot.role in ROLE_ORDER else (ROLE_ORDER["Theme"], 1)
 
 
-def _renumber_binding(links: Sequence[Link]) -> list[Link]:
-    themes = sorted((link for link in links if link.role == "Theme"), key=_id_number)
+def _renumber_binding(slots: Sequence[Slot]) -> list[Slot]:
+    themes = sorted((slot for slot in slots if slot.role == "Theme"), key=_id_number)
     positions = {theme.number: position for position, theme in enumerate(themes, 1)}
     return [theme._replace(number=position) for position, theme in enumerate(themes, 1)] + [
-        link._replace(number=positions.get(link.number, link.number)) if link.role == "Site" else link
-        for link in links
-        if link.role != "Theme"
+        slot._replace(number=positions.get(slot.number, slot.number)) if slot.role == "Site" else slot
+        for slot in slots
+        if slot.role != "Theme"
     ]
 
 
-def _id_number(link: Link) -> tuple[int, str]:
+def _id_number(slot: Slot) -> tuple[int, str]:
     """Orders T9 before T10, and ids without a number by name."""
-    name = link.filler.id if isinstance(link.filler, Mention) else ""
+    name = slot.filler.id if isinstance(slot.filler, Mention) else ""
     digits = re.search(r"[0-9]{1,18}", name)
     return int(digits[0]) if digits else 0, name

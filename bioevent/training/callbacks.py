@@ -11,7 +11,7 @@ from pytorch_lightning.callbacks import Checkpoint
 from pytorch_lightning.plugins.io import TorchCheckpointIO
 from tqdm import tqdm
 
-from bioevent.extraction.checkpoint import load_tensors, save_tensors
+from bioevent.model.checkpoint import load_tensors, save_tensors
 from bioevent.progress import progress_bar
 
 SAVING_SHARE = 0.05  # of the training time, at most

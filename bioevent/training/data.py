@@ -11,17 +11,23 @@ from torch.utils.data import DataLoader, Dataset, Sampler
 
 from bioevent.annotation.document import Document
 from bioevent.annotation.schema import Schema
-from bioevent.extraction.extractor import may_hold_events
-from bioevent.extraction.model import Model
-from bioevent.graph.encoding import encode, own_labels_only
-from bioevent.graph.graph import Graph
-from bioevent.graph.passages import Passage, encode_passages, learn_habits, learn_reach, split_passages
+from bioevent.layers.transformer import Transformer
 from bioevent.model.batch import Batch, Tensors, batches_by_length
 from bioevent.model.examples import Example
-from bioevent.model.transformer import Transformer
+from bioevent.model.extractor import may_hold_events
+from bioevent.model.model import Model
 from bioevent.progress import progress_bar
-from bioevent.syntax.parser import Parser
-from bioevent.syntax.sentence import Sentence
+from bioevent.tasks.events.encoding import encode, own_labels_only
+from bioevent.tasks.events.graph import Graph
+from bioevent.tasks.relations.passages import (
+    Passage,
+    encode_passages,
+    learn_habits,
+    learn_reach,
+    split_passages,
+)
+from bioevent.text.parser import Parser
+from bioevent.text.sentence import Sentence
 
 VALIDATION_DOCUMENTS = 100
 FROZEN_BATCH_TOKENS = 2000

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bioevent.annotation.document import Document, Event, Mention
+from bioevent.annotation.given import narrow_given
 from bioevent.annotation.papers import letters, paper_of
 from bioevent.corpora.corpus import Corpus
 from bioevent.corpora.provenance import require_other_sources
 from bioevent.corpora.splits import Split, own_texts, read_train
-from bioevent.formats.given import narrow_given
 
 log = logging.getLogger(__name__)
 

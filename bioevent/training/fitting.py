@@ -17,7 +17,7 @@ from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.warnings import PossibleUserWarning
 
 from bioevent.errors import BioeventError
-from bioevent.extraction.devices import choose_device
+from bioevent.model.devices import choose_device
 from bioevent.settings import TrainerSettings
 from bioevent.training.averaging import AveragingModule
 from bioevent.training.callbacks import Progress, SafeFiles, SaveAtEpochEnds, StopAtOnce, ValidateEvenly

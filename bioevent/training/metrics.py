@@ -9,10 +9,10 @@ from torchmetrics import Metric
 
 from bioevent.annotation.document import Document
 from bioevent.annotation.schema import Schema
-from bioevent.graph.encoding import Anchors
 from bioevent.scoring.counts import Counts
 from bioevent.scoring.scorer import Scorer
-from bioevent.syntax.tokens import split_sentences
+from bioevent.tasks.events.encoding import Anchors
+from bioevent.text.tokens import split_sentences
 
 ROWS = ("event", "relation", "attribute", "trigger", "argument")
 
@@ -63,5 +63,5 @@ class ExtractionScore(Metric):
         ]
         return (
             {anchors.find(event.id) for event in events},
-            {(anchors.find(e.id), a.role, anchors.find(a.filler)) for e in events for a in e.arguments},
+            {(anchors.find(e.id), a.role, anchors.find(a.filler_id)) for e in events for a in e.links},
         )

@@ -6,15 +6,15 @@ import torch
 from torch import Tensor
 
 from bioevent.annotation.document import Document
-from bioevent.entities.network import SpanBatch, SpanNetwork
-from bioevent.entities.tagger import Tagger
-from bioevent.extraction.extractor import Extractor
-from bioevent.extraction.model import Model
 from bioevent.model.batch import Batch
+from bioevent.model.extractor import Extractor
+from bioevent.model.model import Model
 from bioevent.model.network import Losses, Network
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainingSettings
-from bioevent.syntax.parser import Parser
+from bioevent.tasks.entities.network import SpanBatch, SpanNetwork
+from bioevent.tasks.entities.tagger import Tagger
+from bioevent.text.parser import Parser
 from bioevent.training.averaging import AveragingModule
 from bioevent.training.metrics import ExtractionScore
 

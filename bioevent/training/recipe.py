@@ -9,20 +9,22 @@ from pathlib import Path
 import torch
 
 from bioevent.corpora.splits import Split
-from bioevent.entities.tagger import Tagger
 from bioevent.errors import BioeventError
-from bioevent.extraction.checkpoint import Checkpoint, load_checkpoint
-from bioevent.extraction.devices import choose_device
-from bioevent.extraction.model import Model
+from bioevent.layers.transformer import Transformer
 from bioevent.model.batch import Batch
+from bioevent.model.checkpoint import Checkpoint, load_checkpoint
+from bioevent.model.devices import choose_device
 from bioevent.model.examples import Example
+from bioevent.model.model import Model
 from bioevent.model.network import Network
-from bioevent.model.transformer import Transformer
 from bioevent.model.vocabulary import Vocabulary
 from bioevent.scoring.exact import has_entities_alone
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import ModelSettings, TrainingSettings, TrainSettings
-from bioevent.syntax.parser import Parser
+from bioevent.tasks.entities.tagger import Tagger
+from bioevent.text.parser import Parser
+from bioevent.text.vectors import WordVectors
+from bioevent.text.word2vec import vectors_from_texts
 from bioevent.training.data import (
     LabelledCorpus,
     TrainingData,
@@ -35,8 +37,6 @@ from bioevent.training.fitting import Stage, fit
 from bioevent.training.module import JointModule
 from bioevent.training.tagging import Tagging
 from bioevent.training.transfer import transfer, with_inputs_of
-from bioevent.vectors.table import WordVectors
-from bioevent.vectors.word2vec import vectors_from_texts
 
 log = logging.getLogger(__name__)
 

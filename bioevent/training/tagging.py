@@ -8,19 +8,19 @@ from pathlib import Path
 import torch
 
 from bioevent.annotation.document import Document
-from bioevent.entities.coupling import Coupling
-from bioevent.entities.spans import NamedSentence, named_sentences
-from bioevent.entities.tagger import NO_COUPLING, Tagger, TaggerVocabulary
 from bioevent.errors import BioeventError
 from bioevent.formats.inputs import iter_texts
 from bioevent.progress import progress_bar
 from bioevent.scoring.exact import has_entities_alone
 from bioevent.settings import TaggerSettings, TrainSettings
+from bioevent.tasks.entities.coupling import Coupling
+from bioevent.tasks.entities.spans import NamedSentence, named_sentences
+from bioevent.tasks.entities.tagger import NO_COUPLING, Tagger, TaggerVocabulary
+from bioevent.text.vectors import WordVectors
 from bioevent.training.data import TrainingData
 from bioevent.training.fitting import Stage, fit
 from bioevent.training.module import TaggerModule
 from bioevent.training.transfer import transfer_tagger
-from bioevent.vectors.table import WordVectors
 
 log = logging.getLogger(__name__)
 

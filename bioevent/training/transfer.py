@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from torch import nn
 
-from bioevent.entities.tagger import Tagger
 from bioevent.model.network import Network
 from bioevent.model.vocabulary import Vocabulary
+from bioevent.tasks.entities.tagger import Tagger
 
 # What each row of a layer stands for, in the old network and in the new.
 Rows = tuple[Sequence[Hashable], Sequence[Hashable]]

@@ -3,8 +3,8 @@ from dataclasses import replace
 from markup import document
 
 from bioevent.analysis.paths import argument_paths
-from bioevent.syntax.sentence import ROOT, Tree
-from bioevent.syntax.tokens import split_sentences
+from bioevent.text.sentence import ROOT, Tree
+from bioevent.text.tokens import split_sentences
 
 
 def test_a_path_climbs_to_the_common_ancestor_and_descends():

@@ -3,7 +3,7 @@ import shutil
 from running import run, train_tiny
 
 from bioevent.corpora.corpus import SAMPLE
-from bioevent.extraction.checkpoint import load_checkpoint
+from bioevent.model.checkpoint import load_checkpoint
 
 
 def test_check_counts_a_sound_corpus_and_shows_its_ceiling():

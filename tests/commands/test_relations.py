@@ -10,13 +10,13 @@ from markup import links
 from running import report, run, train_tiny
 
 import bioevent
-from bioevent.annotation.document import Argument, Attribute, Relation
+from bioevent.annotation.document import Attribute, Link, Relation
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_answers, read_folder, write_document
 from bioevent.model.batch import Batch
 from bioevent.scoring.scorer import Scorer
-from bioevent.syntax.parser import Parser
+from bioevent.text.parser import Parser
 from bioevent.training.data import LabelledCorpus, make_examples
 
 
@@ -26,7 +26,7 @@ def write_corpus(root, events):
         for doc in read_folder(SAMPLE / split):
             entities = sorted(doc.entities, key=lambda entity: entity.start)
             added = [
-                Relation(f"R{i}", "Follows", (Argument("Later", b.id), Argument("Sooner", a.id)))
+                Relation(f"R{i}", "Follows", (Link("Later", b.id), Link("Sooner", a.id)))
                 for i, (a, b) in enumerate(pairwise(entities))
             ] + [
                 Attribute(f"A{i}", "Place", e.id, "Of" if doc.text[: e.start].endswith("of ") else "Other")

@@ -10,9 +10,9 @@ from running import TINY, report, run, train_tiny, weights
 
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
-from bioevent.extraction.checkpoint import load_checkpoint
-from bioevent.extraction.extractor import Extractor
 from bioevent.formats.folder import read_folder, write_document
+from bioevent.model.checkpoint import load_checkpoint
+from bioevent.model.extractor import Extractor
 from bioevent.train import configure
 
 
@@ -83,11 +83,11 @@ def test_per_type_models_merge_into_nested_events(tmp_path, recipe):
     answers = list(Extractor.load(folders).extract(documents))
     assert answers == list(Extractor.load(tmp_path / "each").extract(documents))
     nested = {
-        (event.type, answer.events[argument.filler].type)
+        (event.type, answer.events[argument.filler_id].type)
         for answer in answers
         for event in answer.events.values()
-        for argument in event.arguments
-        if argument.filler in answer.events
+        for argument in event.links
+        if argument.filler_id in answer.events
     }
     assert ("Positive_regulation", "Phosphorylation") in nested
 

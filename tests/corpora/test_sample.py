@@ -25,7 +25,7 @@ EVENT_TYPES = {
 def depth(document, id):
     if id not in document.events:
         return 0
-    return 1 + max(depth(document, argument.filler) for argument in document.events[id].arguments)
+    return 1 + max(depth(document, argument.filler_id) for argument in document.events[id].links)
 
 
 def sentences(text):
@@ -61,7 +61,7 @@ def test_it_covers_the_nine_event_types(split, least):
 def test_it_covers_nesting_roles_modifications_and_equivalence(split):
     documents = read_folder(SAMPLE / split)
     events = [event for document in documents for event in document.events.values()]
-    labels = {argument.label for event in events for argument in event.arguments}
+    labels = {argument.label for event in events for argument in event.links}
     modifications = {attribute.type for document in documents for attribute in document.select(Attribute)}
     assert {depth(document, id) for document in documents for id in document.events} == {1, 2, 3}
     assert labels == {"Theme", "Theme2", "Cause", "Site", "Site2", "ToLoc"}

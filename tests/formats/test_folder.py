@@ -4,7 +4,7 @@ import sys
 import pytest
 from formats.example import A1, A2, BRAT, STANDOFF, TEXT, given_ids
 
-from bioevent.annotation.document import Argument, Document, Event, Mention, Span
+from bioevent.annotation.document import Document, Event, Link, Mention, Span
 from bioevent.errors import InputError
 from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.folder import check_folder, folder_format, iter_folder, read_folder, write_document
@@ -15,7 +15,7 @@ def test_a_document_is_read(save):
     [document] = read_folder(folder)
     assert (document.id, document.text, document.source) == ("d", TEXT, folder / "d.txt")
     assert document.mentions["T2"] == Mention("T2", "Protein", (Span(33, 38),), given=True)
-    arguments = (Argument("Theme", "T3"), Argument("Cause", "E1"))
+    arguments = (Link("Theme", "T3"), Link("Cause", "E1"))
     assert document.events["E2"] == Event("E2", "Negative_regulation", "T5", arguments)
     assert read_folder(save(BRAT)) == [document]
 

@@ -7,11 +7,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bioevent.annotation.document import (
-    Argument,
     Attribute,
     Document,
     Equivalence,
     Event,
+    Link,
     Mention,
     Normalization,
     Note,
@@ -45,7 +45,7 @@ def documents(draw):
         return st.sampled_from([annotation.id for annotation in annotations])
 
     def arguments(least, most):
-        return tuple(draw(st.lists(st.builds(Argument, roles, ids()), min_size=least, max_size=most)))
+        return tuple(draw(st.lists(st.builds(Link, roles, ids()), min_size=least, max_size=most)))
 
     for n in range(10, draw(st.integers(10, 13))):
         annotations.append(Mention(f"T{n}", "Binding", draw(spans)))
@@ -55,7 +55,7 @@ def documents(draw):
     for n, target in enumerate(draw(st.lists(ids(), max_size=2))):
         given = target in entities
         others += [
-            Relation(f"R{n}", "Kin", (Argument("Arg1", "T0"), Argument("Arg2", target)), given=given),
+            Relation(f"R{n}", "Kin", (Link("Arg1", "T0"), Link("Arg2", target)), given=given),
             Attribute(f"M{n}", "Negation", target, given=given),
             Attribute(f"A{n}", "Certainty", target, "Very high", given=given),
             Equivalence("*", "Equiv", ("T0", target), given=given),

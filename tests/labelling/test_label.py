@@ -33,7 +33,7 @@ def labelled(folder, *overrides):
 
 def relations(documents):
     return [
-        (r.type, *(d.quote(d.mentions[a.filler]) for a in r.arguments))
+        (r.type, *(d.quote(d.mentions[a.filler_id]) for a in r.links))
         for d in documents
         for r in d.select(Relation)
     ]

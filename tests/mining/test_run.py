@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from bioevent.annotation.document import Argument, Event, Mention, Span
+from bioevent.annotation.document import Event, Link, Mention, Span
 from bioevent.errors import BioeventError
 from bioevent.formats.jsonl import iter_jsonl
 from bioevent.mining.job import Job
@@ -33,7 +33,7 @@ class Stub:
                 document = replace(document, annotations=(replace(found, given=True),), raw=False)
             proteins = [e for e in document.entities if e.type == "Protein" and self.ensembles]
             answers = [Mention("T9", "Binding", (Span(6, 11),))] * bool(proteins)
-            answers += [Event(f"E{e.id}", "Binding", "T9", (Argument("Theme", e.id),), 0.5) for e in proteins]
+            answers += [Event(f"E{e.id}", "Binding", "T9", (Link("Theme", e.id),), 0.5) for e in proteins]
             yield replace(document, annotations=(*document.annotations, *answers))
 
 

@@ -6,18 +6,18 @@ import pandas as pd
 import pytest
 
 from bioevent.annotation.document import (
-    Argument,
     Attribute,
     Document,
     Event,
+    Link,
     Mention,
     Normalization,
     Relation,
     Span,
 )
+from bioevent.annotation.threshold import apply_threshold
 from bioevent.formats.record import from_record, to_record
 from bioevent.mining.table import CSV_HEADER, MAX_CELL_CHARACTERS, format_rows, table_rows
-from bioevent.mining.threshold import apply_threshold
 
 TEXT = "A 🧬 title\r\nIκB may block\r\nbinding of SEPT2. It acts."
 
@@ -35,12 +35,12 @@ DOCUMENT = Document(
         Normalization("N1", "Reference", "T2", "4735", "", given=True),
         mention("T3", "Binding", "binding"),
         mention("T4", "Inhibition", "block"),
-        Event("E1", "Binding", "T3", (Argument("Theme", "T2"),), 0.9),
-        Event("E2", "Inhibition", "T4", (Argument("Theme", "E1"), Argument("Cause", "T1")), 0.6),
+        Event("E1", "Binding", "T3", (Link("Theme", "T2"),), 0.9),
+        Event("E2", "Inhibition", "T4", (Link("Theme", "E1"), Link("Cause", "T1")), 0.6),
         Attribute("M1", "Negation", "E1"),
         Attribute("M2", "Speculation", "E2"),
         Attribute("M3", "Species", "T1", "Human"),
-        Relation("R1", "Binds", (Argument("Arg1", "T1"), Argument("Arg2", "T2")), 0.7),
+        Relation("R1", "Binds", (Link("Arg1", "T1"), Link("Arg2", "T2")), 0.7),
     ),
 )
 
@@ -95,8 +95,7 @@ def test_only_cells_that_would_not_stay_text_are_marked(text):
 
 def test_events_that_double_at_each_level_still_fit_a_cell():
     events = [
-        Event(f"E{n}", "Binding", "T3", (Argument("Theme", f"E{n - 1}" if n else "T2"),) * 2)
-        for n in range(32)
+        Event(f"E{n}", "Binding", "T3", (Link("Theme", f"E{n - 1}" if n else "T2"),) * 2) for n in range(32)
     ]
     rows = table_rows([replace(DOCUMENT, annotations=(*DOCUMENT.mentions.values(), *events))])
     assert len(rows[-1].arguments) == MAX_CELL_CHARACTERS

@@ -6,12 +6,12 @@ import torch
 
 from bioevent.annotation.document import Mention, Span
 from bioevent.corpora.corpus import SAMPLE
-from bioevent.extraction.extractor import Extractor
 from bioevent.formats.folder import read_folder
-from bioevent.graph.graph import Graph
+from bioevent.layers.dropout import Dropout
 from bioevent.model.batch import Batch
-from bioevent.model.dropout import Dropout
-from bioevent.syntax.parser import Parser
+from bioevent.model.extractor import Extractor
+from bioevent.tasks.events.graph import Graph
+from bioevent.text.parser import Parser
 from bioevent.training.data import LabelledCorpus, make_examples
 
 

@@ -9,7 +9,7 @@ import pytest
 from drawn import ANSWER, GOLD, SCORER
 from markup import document
 
-from bioevent.annotation.document import Argument, Attribute, Document, Event, Mention, Note, Relation, Span
+from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Note, Relation, Span
 from bioevent.formats.folder import read_answers, read_folder
 from bioevent.pages.comparison import Side
 from bioevent.pages.report import write_run_pages
@@ -147,7 +147,7 @@ def test_sentences_are_drawn_only_as_far_as_the_page_is_scrolled(page, show):
 
 
 def hostile_document():
-    link = Argument(HOSTILE, "T1")
+    link = Link(HOSTILE, "T1")
     annotations = (
         Mention("T1", HOSTILE, (Span(0, len(HOSTILE)),), given=True),
         Mention("T2", HOSTILE, (Span(0, 9),)),

@@ -3,11 +3,11 @@
 from dataclasses import astuple
 
 from bioevent.annotation.document import (
-    Argument,
     Attribute,
     Document,
     Equivalence,
     Event,
+    Link,
     Mention,
     Relation,
     Span,
@@ -47,9 +47,9 @@ def _annotation(line, text, given):
         spans = tuple(Span(text.index(words), text.index(words) + len(words)) for words in fragments)
         return Mention(id, head, spans, given=given)
     if id.startswith("E"):
-        return Event(id, *head.split(":"), tuple(Argument(*argument.split(":")) for argument in rest))
+        return Event(id, *head.split(":"), tuple(Link(*argument.split(":")) for argument in rest))
     if id.startswith("R"):
-        return Relation(id, head, tuple(Argument(*argument.split(":")) for argument in rest), given=given)
+        return Relation(id, head, tuple(Link(*argument.split(":")) for argument in rest), given=given)
     if id == "*":
         return Equivalence(id, head, tuple(rest))
     return Attribute(id, head, *rest, given=given)

@@ -3,7 +3,7 @@
 import pytest
 from scoring.sketch import RIGHT, WRONG, count, document
 
-from bioevent.annotation.document import Argument, Document, Event, Mention, Span
+from bioevent.annotation.document import Document, Event, Link, Mention, Span
 from bioevent.errors import InputError
 from bioevent.limits import MAX_NESTING
 from bioevent.scoring.matching import Matcher
@@ -154,7 +154,7 @@ def test_comparisons_grow_with_the_events_not_their_square(rules, one_trigger, m
         annotations += [
             Mention(f"P{index}", "Protein", (Span(8 * index, 8 * index + 3),), given=True),
             Mention(f"T{index}", "Binding", (Span(8 * index + 4, 8 * index + 7),)),
-            Event(f"E{index}", "Binding", f"T{trigger}", (Argument("Theme", f"P{theme}"),)),
+            Event(f"E{index}", "Binding", f"T{trigger}", (Link("Theme", f"P{theme}"),)),
         ]
     gold = Document("large", "AAA hit " * size, tuple(annotations))
     compared, compare = [], Matcher.items_match

@@ -14,7 +14,7 @@ from pathlib import Path
 import gensim  # noqa: F401
 import torch._dynamo  # noqa: F401
 
-from bioevent.extraction.checkpoint import load_tensors
+from bioevent.model.checkpoint import load_tensors
 from bioevent.train import configure
 from bioevent.training.run import train
 

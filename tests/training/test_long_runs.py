@@ -15,7 +15,7 @@ from running import TINY, command, report, run, train_tiny, weights
 
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
-from bioevent.extraction.checkpoint import load_tensors
+from bioevent.model.checkpoint import load_tensors
 from bioevent.train import configure
 from bioevent.training.run import train
 
@@ -96,12 +96,12 @@ def test_a_disk_that_refuses_a_save_costs_nothing_already_saved(unbroken, tmp_pa
 
 
 def test_a_kill_leaves_the_parse_cache_sound(tmp_path, monkeypatch):
-    from bioevent.syntax.cache import ParseCache
+    from bioevent.text.parse_cache import ParseCache
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     script = """
 import itertools, sys
-from bioevent.syntax.cache import ParseCache
+from bioevent.text.parse_cache import ParseCache
 for first in itertools.count(0, 1000):
     sentences = [(str(i),) for i in range(first, first + 1000)]
     ParseCache("p", "tagging").fetch(sentences, lambda some: [words[0] * 50 for words in some], False)

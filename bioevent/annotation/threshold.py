@@ -1,0 +1,29 @@
+"""Trades recall for precision."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from bioevent.annotation.document import Annotation, Document, Event, Mention, Relation
+
+
+def apply_threshold(document: Document, threshold: float) -> Document:
+    """Without what is less confident, what refers to that, and the triggers and sites then left unused."""
+    dependants = defaultdict(list)
+    for annotation in document.annotations:
+        for id in annotation.referenced_ids:
+            dependants[id].append(annotation)
+    doubtful: list[Annotation] = [
+        annotation
+        for annotation in document.annotations
+        if isinstance(annotation, Mention | Event | Relation)
+        and annotation.confidence is not None
+        and annotation.confidence < threshold
+    ]
+    dropped = set()
+    while doubtful:
+        dropped.add(annotation := doubtful.pop())
+        doubtful += dependants.pop(annotation.id, ())
+    for id, users in dependants.items():
+        if (mention := document.mentions.get(id)) and not mention.given and dropped.issuperset(users):
+            dropped.add(mention)
+    return replace(document, annotations=tuple(a for a in document.annotations if a not in dropped))

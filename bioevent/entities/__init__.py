@@ -1,1 +1,0 @@
-"""Finding the entities of text that comes without them."""

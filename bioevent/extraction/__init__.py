@@ -1,1 +1,0 @@
-"""Trained models at work: checkpoints, and documents in, events out."""

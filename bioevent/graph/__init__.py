@@ -1,1 +1,0 @@
-"""Events as a graph over the tokens of a sentence, and back."""

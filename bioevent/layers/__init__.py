@@ -1,0 +1,1 @@
+"""Embeddings, Bi-LSTM, Tree-LSTM, pair encoders and the transformer. They know no task."""

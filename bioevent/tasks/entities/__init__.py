@@ -1,0 +1,1 @@
+"""The entity tagger, for text that comes without entities."""

@@ -1,0 +1,118 @@
+"""Graphs back to a document of whole, nested events."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, product
+
+import networkx as nx
+
+from bioevent.annotation.document import Annotation, Attribute, Document, Event, Link, Mention, free_ids
+from bioevent.annotation.schema import Schema
+from bioevent.limits import MAX_NESTING, MAX_TRIGGER_EVENTS
+from bioevent.tasks.events.graph import NO_ARGUMENTS, Edge, Graph, Node, text_order
+from bioevent.tasks.events.grouping import group_arguments
+
+
+@dataclass(frozen=True, eq=False)
+class _Event:
+    """An event that has no id yet. Its confidence is that of its weakest part."""
+
+    trigger: Node
+    arguments: tuple[tuple[str, "_Event | Node"], ...]
+    confidence: float
+    depth: int
+
+
+def decode(
+    document: Document, graphs: Sequence[Graph], schema: Schema, event_types: Collection[str] | None = None
+) -> Document:
+    """The given annotations and the graphs' events: those of `event_types`, and those that they take."""
+    writer = _Writer(document.without_answers())
+    for graph in graphs:
+        writer.write(
+            graph, [e for e in _assemble(graph, schema) if not event_types or e.trigger.type in event_types]
+        )
+    return writer.document()
+
+
+def _assemble(graph: Graph, schema: Schema) -> list[_Event]:
+    """Inner events first. A role filled by a trigger is filled by each event of that trigger in turn."""
+    nesting, edges = _without_cycles(graph, schema)
+    events: dict[Node, list[_Event]] = {}
+
+    def fillers(edge: Edge) -> Sequence[_Event | Node]:
+        if edge.filler not in nesting or edge.role == NO_ARGUMENTS:
+            return [edge.filler]
+        return [event for event in events[edge.filler] if event.depth < MAX_NESTING]
+
+    def events_of(trigger: Node) -> Iterator[_Event]:
+        for group in group_arguments([edge for edge in edges[trigger] if fillers(edge)], graph, schema):
+            own = [graph.nodes[trigger].confidence, *(graph.edges[edge] for _, edge in group)]
+            for chosen in product(*(fillers(edge) for _, edge in group)):
+                inner = [filler for filler in chosen if isinstance(filler, _Event)]
+                yield _Event(
+                    trigger,
+                    arguments=tuple(zip((label for label, _ in group), chosen, strict=True)),
+                    confidence=min(own + [event.confidence for event in inner]),
+                    depth=1 + max((event.depth for event in inner), default=0),
+                )
+
+    for trigger in reversed(list(nx.topological_sort(nesting))):
+        events[trigger] = list(islice(events_of(trigger), MAX_TRIGGER_EVENTS))
+    return [event for trigger in nesting for event in events[trigger]]
+
+
+def _without_cycles(graph: Graph, schema: Schema) -> tuple[nx.DiGraph, dict[Node, list[Edge]]]:
+    """Take edges in order of confidence, and leave out any that would make an event its own argument."""
+    triggers = sorted(
+        (n for n in graph.nodes if n.type in schema.event_types), key=lambda n: (n.token, n.type)
+    )
+    nesting = nx.DiGraph()
+    nesting.add_nodes_from(triggers)
+    edges: dict[Node, list[Edge]] = {trigger: [] for trigger in triggers}
+    for edge in sorted(graph.edges, key=lambda edge: (-graph.edges[edge], text_order(edge))):
+        if edge.filler in nesting and edge.role != NO_ARGUMENTS:
+            if nx.has_path(nesting, edge.filler, edge.trigger):
+                continue
+            nesting.add_edge(edge.trigger, edge.filler)
+        edges[edge.trigger].append(edge)
+    return nesting, edges
+
+
+class _Writer:
+    """Gives ids to events and to the mentions that they use, and collects the annotations."""
+
+    def __init__(self, given: Document) -> None:
+        self.given = given
+        taken = {annotation.id for annotation in given.annotations}
+        self.free_ids = {kind: free_ids(kind, taken) for kind in "TEM"}
+        self.written: dict[str, list[Annotation]] = {kind: [] for kind in "TEM"}
+
+    def write(self, graph: Graph, events: Sequence[_Event]) -> None:
+        ids: dict[_Event | Node, str] = {}
+        for event in events:
+            self._id(event, graph, ids)
+
+    def document(self) -> Document:
+        found = (annotation for kind in "TEM" for annotation in self.written[kind])
+        return Document(self.given.id, self.given.text, (*self.given.annotations, *found), self.given.source)
+
+    def _id(self, item: _Event | Node, graph: Graph, ids: dict[_Event | Node, str]) -> str:
+        if item in ids:
+            return ids[item]
+        if isinstance(item, Node):
+            ids[item] = item.mention or next(self.free_ids["T"])
+            if not item.mention:
+                self.written["T"].append(Mention(ids[item], item.type, (graph.nodes[item].span,)))
+            return ids[item]
+
+        trigger = self._id(item.trigger, graph, ids)
+        arguments = tuple(Link(label, self._id(filler, graph, ids)) for label, filler in item.arguments)
+        ids[item] = next(self.free_ids["E"])
+        self.written["E"].append(
+            Event(ids[item], item.trigger.type, trigger, arguments, round(item.confidence, 3))
+        )
+        for label in sorted(graph.nodes[item.trigger].attributes):
+            name, _, value = label.partition(" ")
+            self.written["M"].append(Attribute(next(self.free_ids["M"]), name, ids[item], value or None))
+        return ids[item]

@@ -1,0 +1,1 @@
+"""Relations between entities, and the attributes of entities."""

@@ -1,0 +1,208 @@
+"""Relations between given mentions, and their attributes, in the form that the network learns and predicts.
+
+A passage is a sentence together with those before it that a relation can reach, joined into one sequence
+with one tree. It decides the attributes of its last sentence's mentions, and the pairs that end there.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+from scipy.special import logit
+
+from bioevent.annotation.document import Annotation, Attribute, Document, Link, Mention, Relation, free_ids
+from bioevent.annotation.schema import Schema, attribute_label, learnable_relations
+from bioevent.limits import MAX_RELATION_REACH
+from bioevent.text.sentence import ROOT, Sentence, Tree
+
+# The dependency of an earlier sentence's root on the last one's.
+EARLIER_SENTENCE = "(earlier sentence)"
+# Passages are as long as this share of the training relations needs.
+REACH_COVERS = 0.95
+FORWARD, BACKWARD = ">", "<"
+MENTION_TRAITS, PAIR_TRAITS = 5, 2
+POSITIONS = 5
+LIST_GAP_CHARACTERS = 60
+# A document is taken to have this many more mentions, which follow the corpus.
+HABIT_DOUBT = 5
+
+Pair = tuple[int, int]
+
+
+@dataclass
+class Passage:
+    """Mentions are numbered as in `sentence.entities`, and a pair has its earlier mention first."""
+
+    sentence: Sentence
+    ages: list[int]  # for each mention, how many sentences it stands before the last
+    lists: list[int]  # for each mention, the number of the list that it is in, be it the only item
+    traits: list[tuple[str, ...]]  # for each mention
+    # For each pair, its relations as "Type>" or "Type<", with their confidences.
+    relations: dict[Pair, dict[str, float]] = field(default_factory=dict)
+    attributes: dict[int, set[str]] = field(default_factory=dict)
+    # In gold, the mentions that are the source of a relation, here or in a later passage.
+    sources: set[int] = field(default_factory=set)
+    # In gold, how many log-odds likelier each attribute is in this document than in a typical one.
+    habits: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [mention for _, mention in self.sentence.entities]
+
+    def pairs(self, schema: Schema) -> list[Pair]:
+        """Each once, and only if a relation could join their types."""
+        types = [mention.type for mention in self.mentions]
+        return [
+            (a, b)
+            for b in range(self.ages.index(0), len(types))
+            for a in range(b)
+            if schema.relations_between(types[a], types[b]) or schema.relations_between(types[b], types[a])
+        ]
+
+    def pair_traits(self, a: int, b: int) -> tuple[str, ...]:
+        apart = f"{self.ages[a]} apart"
+        ends_list = a + 1 < len(self.lists) and self.lists[a + 1] != self.lists[a]
+        lists = f"{min(self.lists[b] - self.lists[a], 3)} lists on, {ends_list}"
+        return apart, f"{apart}, {lists}"
+
+
+def open_labels(schema: Schema, first_type: str, second_type: str) -> set[str]:
+    return {name + FORWARD for name in schema.relations_between(first_type, second_type)} | {
+        name + BACKWARD for name in schema.relations_between(second_type, first_type)
+    }
+
+
+def learn_reach(documents: Sequence[Document], sentences: Sequence[Sequence[Sentence]]) -> int:
+    distances = []
+    for document, own in zip(documents, sentences, strict=True):
+        place = {mention.id: i for i, sentence in enumerate(own) for _, mention in sentence.entities}
+        distances += [abs(place[a.id] - place[b.id]) for _, a, b in learnable_relations(document)]
+    return min(int(np.quantile(distances or [0], REACH_COVERS, method="higher")), MAX_RELATION_REACH)
+
+
+def split_passages(document: Document, sentences: Sequence[Sentence], schema: Schema) -> list[Passage]:
+    """`sentences` are all of the document's. Those with mentions must be parsed, and the rest are skipped."""
+    passages = []
+    for last, sentence in enumerate(sentences):
+        if sentence.entities:
+            window = [i for i in range(max(last - schema.reach, 0), last + 1) if sentences[i].entities]
+            joined = _joined([sentences[i] for i in window])
+            ages = [last - i for i in window for _ in sentences[i].entities]
+            lists = _lists(document, joined)
+            passage = Passage(joined, ages, lists, list(_traits(document, joined, lists)))
+            if passage.pairs(schema) or any(
+                m.type in schema.mention_attributes for _, m in sentence.entities
+            ):
+                passages.append(passage)
+    return passages
+
+
+def encode_passages(document: Document, passages: Sequence[Passage]) -> None:
+    """Label the passages with gold. A relation that reaches further than they do is left out."""
+    relations: dict[str, list[tuple[str, str]]] = {}
+    for relation, source, target in learnable_relations(document):
+        relations.setdefault(target.id, []).append((source.id, relation.type + FORWARD))
+        relations.setdefault(source.id, []).append((target.id, relation.type + BACKWARD))
+    attributes: dict[str, set[str]] = {}
+    for attribute in document.select(Attribute):
+        if not attribute.given:
+            attributes.setdefault(attribute.target, set()).add(attribute_label(attribute))
+
+    for passage in passages:
+        place = {mention.id: i for i, mention in enumerate(passage.mentions)}
+        for mention, b in list(place.items())[passage.ages.index(0) :]:
+            passage.attributes[b] = attributes.get(mention, set())
+            for other, label in relations.get(mention, ()):
+                if label[-1] == BACKWARD:
+                    passage.sources.add(b)
+                if place.get(other, b) < b:
+                    passage.relations.setdefault((place[other], b), {})[label] = 1.0
+
+
+def learn_habits(documents: Sequence[Sequence[Passage]]) -> None:
+    """Set the habits of each document's gold passages.
+
+    Annotators differ, and one may give a value to a whole document that another never uses. Training is
+    told so, or the network would learn to recognise the document by its words.
+    """
+    judged = [[labels for passage in own for labels in passage.attributes.values()] for own in documents]
+    uses = [Counter(label for labels in own for label in labels) for own in judged]
+    everywhere = sum(uses, Counter())
+    rates = {label: count / (sum(map(len, judged)) + 1) for label, count in everywhere.items()}
+    sizes = np.array([len(own) for own in judged])
+    for label, rate in rates.items():
+        odds = logit((np.array([own[label] for own in uses]) + HABIT_DOUBT * rate) / (sizes + HABIT_DOUBT))
+        # Prediction adds no habit, and so answers as for the median mention's document.
+        for passages, habit in zip(documents, odds - np.median(odds.repeat(sizes)), strict=True):
+            for passage in passages:
+                passage.habits[label] = habit
+
+
+def decode_passages(document: Document, passages: Sequence[Passage], schema: Schema) -> Document:
+    """The document with the passages' relations and attributes added."""
+    taken = {annotation.id for annotation in document.annotations}
+    relation_ids, attribute_ids = free_ids("R", taken), free_ids("A", taken)
+    found: list[Annotation] = []
+    for passage in passages:
+        ids = [mention.id for mention in passage.mentions]
+        for (a, b), labels in passage.relations.items():
+            for label, confidence in labels.items():
+                name, ends = label[:-1], (ids[a], ids[b]) if label[-1] == FORWARD else (ids[b], ids[a])
+                arguments = tuple(map(Link, schema.relation_types[name].roles, ends))
+                found.append(Relation(next(relation_ids), name, arguments, round(confidence, 3)))
+        for mention, attributes in passage.attributes.items():
+            for name, _, value in sorted(label.partition(" ") for label in attributes):
+                found.append(Attribute(next(attribute_ids), name, ids[mention], value or None))
+    return replace(document, annotations=(*document.annotations, *found))
+
+
+def _joined(sentences: Sequence[Sentence]) -> Sentence:
+    offsets = list(accumulate((len(sentence) for sentence in sentences[:-1]), initial=0))
+    heads: list[int] = []
+    labels: list[str] = []
+    for sentence, offset in zip(sentences, offsets, strict=True):
+        assert sentence.tree
+        heads += (ROOT if head == ROOT else head + offset for head in sentence.tree.heads)
+        labels += sentence.tree.labels
+    *earlier_roots, root = (token for token, head in enumerate(heads) if head == ROOT)
+    for token in earlier_roots:
+        heads[token], labels[token] = root, EARLIER_SENTENCE
+    return Sentence(
+        spans=tuple(span for sentence in sentences for span in sentence.spans),
+        words=tuple(word for sentence in sentences for word in sentence.words),
+        entities=tuple(
+            (token + offset, mention)
+            for sentence, offset in zip(sentences, offsets, strict=True)
+            for token, mention in sentence.entities
+        ),
+        tags=tuple(tag for sentence in sentences for tag in sentence.tags or ()),
+        tree=Tree(tuple(heads), tuple(labels)),
+    )
+
+
+def _lists(document: Document, sentence: Sentence) -> list[int]:
+    """A list goes on while mentions of one type follow closely, after a comma, a semicolon or a new line."""
+    numbers = [0]
+    for (_, before), (_, mention) in pairwise(sentence.entities):
+        gap = document.text[before.end : mention.start]
+        is_separated = any(mark in gap for mark in (",", ";", "\n", " and "))
+        goes_on = before.type == mention.type and is_separated and len(gap) <= LIST_GAP_CHARACTERS
+        numbers.append(numbers[-1] + (not goes_on))
+    return numbers
+
+
+def _traits(document: Document, sentence: Sentence, lists: Sequence[int]) -> Iterator[tuple[str, ...]]:
+    """What the encoder hides of an entity, since events do not depend on it: its wording, and its place."""
+    assert sentence.tags
+    for i, (token, mention) in enumerate(sentence.entities):
+        word = sentence.words[token].lower().split()[-1]
+        follows, leads = (0 <= j < len(lists) and lists[j] == lists[i] for j in (i - 1, i + 1))
+        yield (
+            f"word {word}",
+            f"suffix {word[-3:]}",
+            f"tag {sentence.tags[token]}",
+            f"position {mention.start * POSITIONS // len(document.text)}",
+            f"in a list {follows} {leads}",
+        )

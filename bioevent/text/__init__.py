@@ -1,0 +1,1 @@
+"""Tokens, sentences, dependency trees and word vectors."""

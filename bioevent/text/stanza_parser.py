@@ -1,0 +1,173 @@
+"""Stanza's tagger and dependency parser, run on our own tokens and only when the cache cannot answer."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from bioevent.errors import BioeventError
+from bioevent.storage import cache_folder
+from bioevent.text.parse_cache import ParseCache, Words
+from bioevent.text.sentence import Sentence, Tree
+from bioevent.text.spanning_tree import install_short_cut
+
+PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
+# What the parser sees in place of a name such as "NF-kappa B p65", which it would take apart.
+PLAIN_NAME = "Pax6"
+# Stanza pads the characters of every word in a batch to the longest, be that a gene's whole sequence.
+MAX_WORD_CHARACTERS = 50
+# Stanza limits a batch's words, but the parser's memory goes with its pairs of words. With both limited,
+# long sentences take no more memory than short ones.
+BATCH_WORDS = 2_000
+BATCH_PAIRS = 60_000
+
+
+class StanzaParser:
+    def __init__(self, package: str, device: str = "cpu") -> None:
+        self.package, self.device = package, device
+        self.cached = True
+        # Parsing needs more of the tagger's output than a `Sentence` keeps.
+        self._latest_tags: dict[Words, Any] = {}
+
+    @cached_property
+    def name(self) -> str:
+        """The package and its models' checksums: one package name has stood for different label sets."""
+        index = self._folder / "resources.json"
+        if not index.exists():
+            _ = self._pipeline
+        resources = json.loads(index.read_text(encoding="utf-8"))["en"]
+        models = resources.get("packages", {}).get(self.package, {})
+        try:
+            sums = [
+                resources[step][models.get(step, self.package)]["md5"][:8] for step in ("pos", "depparse")
+            ]
+        except KeyError:
+            packages = sorted(
+                name for name, steps in resources.get("packages", {}).items() if "depparse" in steps
+            )
+            raise BioeventError(
+                f"Stanza has no English parser '{self.package}'; "
+                f"set parser.package to one of: {', '.join(packages)}"
+            ) from None
+        return f"stanza/{self.package}/{'-'.join(sums)}"
+
+    def tag(self, sentences: Sequence[Sentence], progress: bool) -> list[Sentence]:
+        shown = [_as_shown(sentence) for sentence in sentences]
+        results = self._fetch("tagging", shown, self._run_tagger, progress)
+        self._latest_tags = dict(zip(shown, results, strict=True))
+        return [
+            replace(sentence, tags=tuple(xpos or upos for upos, xpos, _ in tags))
+            for sentence, tags in zip(sentences, results, strict=True)
+        ]
+
+    def parse(self, sentences: Sequence[Sentence], progress: bool) -> list[Sentence]:
+        shown = [_as_shown(sentence) for sentence in sentences]
+        results = self._fetch("parsing", shown, self._run_parser, progress)
+        return [
+            replace(sentence, tree=Tree(tuple(heads), tuple(labels)))
+            for sentence, (heads, labels) in zip(sentences, results, strict=True)
+        ]
+
+    def _fetch(
+        self,
+        step: str,
+        sentences: Sequence[Words],
+        compute: Callable[[Sequence[Words]], list[Any]],
+        progress: bool,
+    ) -> list[Any]:
+        if self.cached:
+            return ParseCache(self.name, step).fetch(sentences, compute, progress)
+        distinct = sorted(dict.fromkeys(sentences), key=len)
+        results = dict(zip(distinct, compute(distinct), strict=True))
+        return [results[words] for words in sentences]
+
+    def _tags(self, sentences: Sequence[Words]) -> list[Any]:
+        if all(words in self._latest_tags for words in sentences):
+            return [self._latest_tags[words] for words in sentences]
+        return self._fetch("tagging", sentences, self._run_tagger, progress=False)
+
+    def _run_tagger(self, sentences: Sequence[Words]) -> list[Any]:
+        tagged = self._run("pos", [[{"text": word} for word in words] for words in sentences])
+        return [[(word.upos, word.xpos, word.feats) for word in sentence.words] for sentence in tagged]
+
+    def _run_parser(self, sentences: Sequence[Words]) -> list[Any]:
+        tagged = [
+            [
+                {"text": word, "upos": upos, "xpos": xpos, "feats": feats}
+                for word, (upos, xpos, feats) in zip(words, tags, strict=True)
+            ]
+            for words, tags in zip(sentences, self._tags(sentences), strict=True)
+        ]
+        # Stanza counts heads from 1 and gives the root 0, so subtracting 1 also yields our ROOT.
+        return [
+            ([word.head - 1 for word in sentence.words], [word.deprel for word in sentence.words])
+            for sentence in self._run("lemma,depparse", tagged)
+        ]
+
+    def _run(self, processors: str, sentences: list[list[dict[str, Any]]]) -> Iterator[Any]:
+        import stanza
+
+        numbered = [[{"id": i, **word} for i, word in enumerate(words, 1)] for words in sentences]
+        for batch in _batches(numbered) if self.device == "cpu" else [numbered]:
+            yield from self._pipeline(stanza.Document(batch), processors=processors).sentences
+
+    @cached_property
+    def _folder(self) -> Path:
+        if folder := os.environ.get("STANZA_RESOURCES_DIR"):
+            return Path(folder)
+        from stanza.resources.common import DEFAULT_MODEL_DIR
+
+        return Path(DEFAULT_MODEL_DIR)
+
+    @cached_property
+    def _pipeline(self) -> Any:
+        import stanza
+
+        install_short_cut()
+        try:
+            with FileLock(cache_folder("parses") / "download.lock"):
+                return stanza.Pipeline(
+                    "en",
+                    dir=str(self._folder),
+                    package=self.package,
+                    processors=",".join(PROCESSORS),
+                    tokenize_pretokenized=True,
+                    download_method="reuse_resources",
+                    device=self.device,
+                    logging_level="ERROR",
+                )
+        except Exception as error:  # Stanza passes on whatever its HTTP clients and torch raise.
+            raise BioeventError(
+                f"cannot load or download Stanza's '{self.package}' models into {self._folder} "
+                f"({type(error).__name__}); check the network, or run stanza.download('en', "
+                f"package='{self.package}') elsewhere and point STANZA_RESOURCES_DIR at a copy"
+            ) from error
+
+
+def _batches(sentences: Sequence[list[Any]]) -> Iterator[list[list[Any]]]:
+    """Every sentence of a batch is padded to the longest."""
+    batch: list[list[Any]] = []
+    longest = 0
+    for words in sentences:
+        longest = max(longest, len(words))
+        padded = (len(batch) + 1) * longest
+        if batch and (padded > BATCH_WORDS or padded * longest > BATCH_PAIRS):
+            yield batch
+            batch, longest = [], len(words)
+        batch.append(words)
+    if batch:
+        yield batch
+
+
+def _as_shown(sentence: Sentence) -> Words:
+    """An entity appears as its last word if that is an ordinary one ("tumor cells"), else as a plain name."""
+    words = list(sentence.words)
+    for token, _ in sentence.entities:
+        last = sentence.words[token].split()[-1]
+        words[token] = last if len(last) > 3 and last.isalpha() and last.islower() else PLAIN_NAME
+    return tuple(word[:MAX_WORD_CHARACTERS] for word in words)

@@ -1,1 +1,0 @@
-"""Word2vec: training vectors, and the table that a model keeps."""

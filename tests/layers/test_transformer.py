@@ -1,0 +1,82 @@
+"""With a tiny BERT made on the spot, so that nothing is downloaded."""
+
+import shutil
+import string
+
+import pytest
+import torch
+from running import report, train_tiny
+
+from bioevent.corpora.corpus import SAMPLE
+from bioevent.errors import BioeventError
+from bioevent.formats.folder import read_folder
+from bioevent.layers.transformer import Pieces, Transformer
+from bioevent.model.extractor import Extractor
+from bioevent.scoring.scorer import Scorer
+
+transformers = pytest.importorskip("transformers")
+POSITIONS = 48
+
+
+@pytest.fixture
+def folder(tmp_path):
+    letters = string.ascii_lowercase + string.digits
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=8,
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        intermediate_size=8,
+        max_position_embeddings=POSITIONS,
+    )
+    torch.manual_seed(0)
+    transformers.BertModel(config).save_pretrained(tmp_path / "bert")
+    transformers.BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(
+        tmp_path / "bert"
+    )
+    return tmp_path / "bert"
+
+
+def states(transformer, *sentences):
+    firsts = [sum(map(len, sentences[:i])) for i in range(len(sentences))]
+    return transformer(
+        Pieces.of([transformer.windows(words) for words in sentences], firsts), sum(map(len, sentences))
+    )
+
+
+def test_a_token_is_the_mean_of_its_pieces_whatever_else_is_in_the_batch(folder):
+    transformer = Transformer.pretrained(str(folder)).eval()
+    encoded = transformers.AutoTokenizer.from_pretrained(folder)("ab c", return_tensors="pt")
+    _, a, b, c, _ = transformer.model(**encoded).last_hidden_state[0]
+    expected = torch.nn.functional.layer_norm(torch.stack([(a + b) / 2, c]), [8])
+    torch.testing.assert_close(
+        states(transformer, ["a", "longer", "one"], ["ab", "c"])[3:], expected, atol=1e-4, rtol=0
+    )
+
+
+def test_a_sentence_past_the_transformers_limit_is_read_to_its_end(folder):
+    transformer = Transformer.pretrained(str(folder)).eval()
+    words = ["word"] * 5 * POSITIONS
+    first, second = states(transformer, [*words, "a"]), states(transformer, [*words, "b"])
+    assert first.any(dim=1).all()
+    assert not torch.allclose(first[-1], second[-1])
+
+
+@pytest.mark.parametrize("rate", [0, 0.001], ids=["frozen", "fine-tuned"])
+def test_the_checkpoint_holds_the_transformer(folder, tmp_path, rate):
+    pretrained = Transformer.pretrained(str(folder)).state_dict()
+    train_tiny(tmp_path / "run", f"model.transformer={folder}", f"training.transformer_learning_rate={rate}")
+    shutil.rmtree(folder)
+
+    extractor = Extractor.load(tmp_path / "run")
+    saved = extractor.ensembles[0].first.network.embeddings.transformer.state_dict()
+    assert all(torch.equal(saved[name], pretrained[name]) for name in pretrained) == (rate == 0)
+    gold = read_folder(SAMPLE / "devel")
+    f1 = Scorer("genia", 1, "approximate").score(gold, extractor.answer(gold)).events.f1
+    assert f1 == report(tmp_path / "run")["events"]["f1"] > 0
+
+
+def test_a_folder_without_a_transformer_is_named(tmp_path):
+    with pytest.raises(BioeventError, match="cannot load the transformer"):
+        Transformer.pretrained(str(tmp_path))
