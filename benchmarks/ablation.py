@@ -2,73 +2,100 @@
 
 python benchmarks/ablation.py no_tree|apart [overrides of bioevent.train]
 
-The checkpoint that it writes is not one that the package can load.
+The checkpoint that it writes is not one that the package can load. It fails if a name that it patches has
+moved, or if the network never ran the replacement.
 """
 
 import sys
+from collections import Counter
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
 
-from bioevent.layers.embeddings import BiLSTM, Embeddings
+from bioevent import train_model
+from bioevent.layers import pairs
+from bioevent.layers.batch import Tokens
+from bioevent.layers.embeddings import Embeddings
+from bioevent.layers.lstm import BiLSTM, Grid
 from bioevent.layers.paths import Paths
-from bioevent.model import arguments, network, pairs
-from bioevent.model.batch import Grid, Tokens
+from bioevent.model import network
 from bioevent.tasks.events.triggers import TriggerDetector
-from bioevent.train import configure
-from bioevent.training.run import train
+
+calls: Counter[type] = Counter()
 
 
-def no_tree() -> None:
-    """Pairs know nothing of the parse: no tree states, no common ancestor and no path lengths."""
+class NoTreeStates(nn.Module):
+    def __init__(self, *sizes: int) -> None:
+        super().__init__()
 
-    class Silent(nn.Module):
-        def __init__(self, *sizes: int) -> None:
-            super().__init__()
-
-        def forward(self, inputs: Tensor, forest: object) -> tuple[Tensor, Tensor]:
-            return torch.zeros_like(inputs), torch.zeros_like(inputs)
-
-    class NoPaths(Paths):
-        def __init__(self, top: Tensor, top_depth: Tensor, legs: Tensor, lengths: Tensor) -> None:
-            super().__init__(top, top_depth, legs, torch.zeros_like(lengths))
-
-    pairs.BidirectionalTreeLSTM, pairs.Paths = Silent, NoPaths
+    def forward(self, inputs: Tensor, *trees: object) -> tuple[Tensor, Tensor]:
+        calls[NoTreeStates] += 1
+        return torch.zeros_like(inputs), torch.zeros_like(inputs)
 
 
-def apart() -> None:
-    """Each detector has embeddings and a Bi-LSTM of its own, so neither loss reaches the other's."""
+class NoPathLengths(Paths):
+    @classmethod
+    def between(cls, *ends: object) -> Paths:
+        calls[NoPathLengths] += 1
+        paths = Paths.between(*ends)
+        paths.lengths *= 0
+        return paths
 
-    class TwoEmbeddings(nn.ModuleList):
-        transformer = None
 
-        def __init__(self, *settings: object) -> None:
-            super().__init__([Embeddings(*settings), Embeddings(*settings)])
-            self.size = self[0].size
+class TwoEmbeddings(nn.ModuleList):
+    transformer = None
 
-        def forward(self, tokens: Tokens) -> Tensor:
-            return torch.cat([embeddings(tokens) for embeddings in self], dim=1)
+    def __init__(self, *settings: object) -> None:
+        super().__init__([Embeddings(*settings), Embeddings(*settings)])
+        self.size = self[0].size
 
-    class TwoLSTMs(nn.ModuleList):
-        def __init__(self, *sizes: float) -> None:
-            super().__init__([BiLSTM(*sizes), BiLSTM(*sizes)])
+    def forward(self, tokens: Tokens) -> Tensor:
+        calls[TwoEmbeddings] += 1
+        return torch.cat([embeddings(tokens) for embeddings in self], dim=1)
 
-        def forward(self, inputs: Tensor, grid: Grid) -> Tensor:
-            halves = zip(self, inputs.chunk(2, dim=1), strict=True)
-            return torch.cat([lstm(half, grid) for lstm, half in halves], dim=1)
 
-    class FirstHalf(TriggerDetector):
-        def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
-            return super().forward(states.chunk(2, dim=1)[0])
+class TwoLSTMs(nn.ModuleList):
+    def __init__(self, *sizes: float) -> None:
+        super().__init__([BiLSTM(*sizes), BiLSTM(*sizes)])
 
-    class SecondHalf(pairs.TreePairs):
-        def context(self, states: Tensor, *rest: object) -> pairs.Context:
-            return super().context(states.chunk(2, dim=1)[1], *rest)
+    def forward(self, inputs: Tensor, grid: Grid) -> Tensor:
+        calls[TwoLSTMs] += 1
+        halves = zip(self, inputs.chunk(2, dim=1), strict=True)
+        return torch.cat([lstm(half, grid) for lstm, half in halves], dim=1)
 
-    network.Embeddings, network.BiLSTM, network.TriggerDetector = TwoEmbeddings, TwoLSTMs, FirstHalf
-    arguments.TreePairs = SecondHalf
 
+class OnFirstHalf(TriggerDetector):
+    def forward(self, states: Tensor) -> object:
+        calls[OnFirstHalf] += 1
+        return super().forward(states.chunk(2, dim=1)[0])
+
+
+class OnSecondHalf(pairs.TreeEncoder):
+    def forward(self, states: Tensor, *rest: object) -> pairs.Pairs:
+        calls[OnSecondHalf] += 1
+        return super().forward(states.chunk(2, dim=1)[1], *rest)
+
+
+ABLATIONS = {
+    # Pairs know nothing of the parse: no tree states, no common ancestor and no path lengths.
+    "no_tree": (pairs, {"BidirectionalTreeLSTM": NoTreeStates, "Paths": NoPathLengths}),
+    # Each detector has embeddings and a Bi-LSTM of its own, so neither loss reaches the other's.
+    "apart": (
+        network,
+        {
+            "Embeddings": TwoEmbeddings,
+            "BiLSTM": TwoLSTMs,
+            "TriggerDetector": OnFirstHalf,
+            "TreeEncoder": OnSecondHalf,
+        },
+    ),
+}
 
 if __name__ == "__main__":
-    {"no_tree": no_tree, "apart": apart}[sys.argv[1]]()
-    train(configure(*sys.argv[2:]))
+    module, replacements = ABLATIONS[sys.argv[1]]
+    with patch.multiple(module, **replacements):
+        report = train_model(*sys.argv[2:])
+    if unused := [name for name, replacement in replacements.items() if not calls[replacement]]:
+        sys.exit(f"the network never used the replacement of {', '.join(unused)}, so this is no ablation")
+    print(report)

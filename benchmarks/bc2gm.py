@@ -23,9 +23,9 @@ Spans = defaultdict[str, set[tuple[int, int]]]
 def answer(path: Path, gold: list[Document]) -> dict[str, Document]:
     if path.suffix != ".ckpt" and not any(path.rglob("*.ckpt")):
         return read_answers(path, gold)
-    from bioevent.model.extractor import Extractor
+    from bioevent import load
 
-    return Extractor.load(path).answer([Document(document.id, document.text, raw=True) for document in gold])
+    return load(path).answer([Document(document.id, document.text, raw=True) for document in gold])
 
 
 def read_spans(path: Path) -> Spans:

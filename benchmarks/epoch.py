@@ -14,7 +14,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from bioevent.layers.embeddings import BiLSTM
+from bioevent.layers.lstm import BiLSTM
 from bioevent.layers.tree_lstm import TreeLSTM
 from bioevent.train import configure
 from bioevent.training import recipe

@@ -9,9 +9,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from bioevent import load
 from bioevent.analysis.errors import classify_errors, trigger_confusions
 from bioevent.formats.folder import read_folder
-from bioevent.model.extractor import Extractor
 from bioevent.scoring.scorer import Scorer
 
 
@@ -20,7 +20,7 @@ def main(run: Path, folder: Path) -> None:
     if (held_out := run / "held-out.list").exists():
         gold = [document for document in gold if document.id in held_out.read_text().splitlines()]
     missed, spurious, confusions = Counter(), Counter(), Counter()
-    for document, answer in zip(gold, Extractor.load(run).extract(gold), strict=True):
+    for document, answer in zip(gold, load(run).extract(gold), strict=True):
         errors = classify_errors(document, answer, Scorer("genia", 1, "approximate").judge(document, answer))
         missed.update(errors.missed.values())
         spurious.update(errors.spurious.values())

@@ -5,11 +5,11 @@ python benchmarks/threshold.py CHECKPOINT [CORPUS] [--find-entities]
 
 import argparse
 
+from bioevent import load
 from bioevent.annotation.threshold import apply_threshold
 from bioevent.commands.config import named_corpus
 from bioevent.formats.folder import read_folder
 from bioevent.formats.outcomes import as_raw
-from bioevent.model.extractor import Extractor
 from bioevent.scoring.scorer import Scorer
 
 THRESHOLDS = (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -21,7 +21,7 @@ if __name__ == "__main__":
     parser.add_argument("--find-entities", action="store_true", help="predict from the text alone")
     options = parser.parse_args()
 
-    corpus, extractor = named_corpus(options.corpus), Extractor.load(options.checkpoint)
+    corpus, extractor = named_corpus(options.corpus), load(options.checkpoint)
     gold = read_folder(corpus.folder("devel"), given_types=corpus.given, pattern=corpus.pattern)
     answers = extractor.answer(list(map(as_raw, gold)) if options.find_entities else gold)
     scorer = Scorer(corpus.rules, corpus.task, "approximate")

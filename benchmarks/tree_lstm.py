@@ -16,8 +16,8 @@ import treelstm
 
 from bioevent.commands.config import named_corpus
 from bioevent.corpora.splits import read_split
-from bioevent.layers.tree_lstm import TreeLSTM
-from bioevent.model.batch import Trees
+from bioevent.layers.paths import Trees
+from bioevent.layers.tree_lstm import Schedule, TreeLSTM
 from bioevent.text.parser import Parser
 from bioevent.text.sentence import Tree
 
@@ -52,7 +52,9 @@ def contestants(
     lengths = np.array([len(tree.heads) for tree in trees])
     firsts = (lengths.cumsum() - lengths).repeat(lengths)
     rows = np.concatenate([np.array([t.heads, t.heads, t.depths, t.heights]).T for t in trees])
-    schedule = Trees.of(rows, firsts).forest.bottom_up
+    forest = Trees.of(rows, firsts).forest
+    children = np.flatnonzero(forest.parents >= 0)
+    schedule = Schedule.of(forest.heights, children, forest.parents[children], torch.empty(0))
     edges = torch.tensor(sorted((head + firsts[i], i) for i, head in enumerate(rows[:, 0]) if head >= 0))
     levels = torch.from_numpy(rows[:, 3])
     edge_levels = levels[edges[:, 0]]
@@ -66,7 +68,7 @@ def contestants(
 
 
 def main() -> None:
-    parser = Parser()
+    parser = Parser(cache=True)
     documents = read_split(named_corpus("ge11"), "train")
     sentences = [
         sentence for document in documents for sentence in parser.split(document) if sentence.entities

@@ -19,9 +19,9 @@ def main(config: DictConfig) -> None:
 
     # Only now, so that --help and typos need no torch.
     from bioevent.model.checkpoint import Checkpoint, save_checkpoint
-    from bioevent.model.extractor import Extractor
+    from bioevent.model.extractor import load
 
-    extractor = Extractor.load(settings.checkpoint, device="cpu")
+    extractor = load(settings.checkpoint, device="cpu")
     models = [model for ensemble in extractor.ensembles for model in ensemble.models]
     save_checkpoint(Checkpoint(models, extractor.tagger), Path(settings.output))
     log.info("Wrote %d models to %s", len(models), settings.output)

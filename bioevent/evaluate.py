@@ -46,9 +46,9 @@ def main(config: DictConfig) -> None:
     if settings.predictions:
         answers = read_answers(settings.predictions, gold, corpus.given)
     else:
-        from bioevent.model.extractor import Extractor  # Scoring files needs no torch.
+        from bioevent.model.extractor import load  # Scoring files needs no torch.
 
-        extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
+        extractor = load(settings.checkpoint, settings.device, parser=settings.parser, cache=True)
         inputs = gold
         if settings.find_entities:
             inputs = [replace(document, annotations=(), raw=True) for document in gold]

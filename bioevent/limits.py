@@ -6,6 +6,9 @@ MAX_DOCUMENT_ANNOTATIONS = 100_000
 MAX_NESTING = 32
 MAX_FACTS_BYTES = 100_000_000
 
+# Documents are predicted in chunks of this much text: enough to batch well, while memory stays flat.
+CHUNK_CHARACTERS = 100_000
+
 # What one page of the viewer holds, gold and predictions together.
 MAX_PAGE_CHARACTERS = 5_000_000
 MAX_PAGE_ANNOTATIONS = 250_000

@@ -1,10 +1,15 @@
 """The typed schema of the configuration. Values, and what each means, are in `conf/`."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from bioevent.corpora.corpus import Corpus
 from bioevent.errors import BioeventError
+
+# A wheel holds `conf` inside the package, and a checkout beside it.
+_PACKAGE = Path(__file__).parent
+CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 
 
 def _require(settings: object, group: str, names: str, low: float, high: float = float("inf")) -> None:
@@ -171,9 +176,6 @@ class EvaluateSettings:
     corpus: Corpus
     parser: ParserSettings
 
-    def __post_init__(self) -> None:
-        _choose(self, "", "device", "auto", "cpu", "gpu")
-
 
 @dataclass
 class PredictSettings:
@@ -229,7 +231,6 @@ class LabelSettings:
 
     def __post_init__(self) -> None:
         _require(self, "", "cap sentences", 1)
-        _choose(self, "", "device", "auto", "cpu", "gpu")
         if self.facts and self.checkpoint:
             raise BioeventError(
                 "give facts= for distant supervision or checkpoint= for self-training, not both"

@@ -61,3 +61,8 @@ def require_unused(path: Path, key: str = "output", *, folder: bool = False) -> 
     """Commands write only where nothing stands: to a new file, or for a `folder` a new or empty one."""
     if path.exists() and (not folder or path.is_file() or any(path.iterdir())):
         raise BioeventError(f"{path} already exists, and nothing is ever overwritten; choose another {key}=")
+
+
+def require_outside(output: Path, source: Path) -> None:
+    if output.resolve().is_relative_to(source.resolve()):
+        raise BioeventError(f"{output} is inside {source}, where it would pass for input; write elsewhere")

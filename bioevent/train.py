@@ -49,7 +49,8 @@ def main(config: DictConfig) -> None:
 
     from bioevent.training.run import train  # Only now, so that --help and typos need no torch.
 
-    train(settings)
+    if report := train(settings):
+        print(f"\n{report.table()}")
 
 
 def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:

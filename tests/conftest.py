@@ -11,6 +11,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Whatever needs a trained model or the real corpora is slow, besides the tests that say so."""
+    for item in items:
+        if {"sample_run", "tiny_run", "data"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Keep the tests, and the commands that they start, out of the user's cache."""

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import bioevent
+
 # Learns little, but takes every step that a real run takes.
 TINY = (
     "corpus=sample",
@@ -44,10 +46,7 @@ def run(name, *overrides, status=0, cwd=None, env=None, **options):
 
 def train_tiny(output, *overrides):
     """In this process, which saves importing torch again."""
-    from bioevent.train import configure
-    from bioevent.training.run import train
-
-    return train(configure(*TINY, f"output={output}", *overrides))
+    return bioevent.train_model(*TINY, f"output={output}", *overrides)
 
 
 def report(path):

@@ -9,44 +9,18 @@ import bioevent
 
 PACKAGE = Path(bioevent.__file__).parent
 COMMANDS = {"check", "combine", "embed", "evaluate", "label", "predict", "train", "view"}
-LAYERS = [
-    *(
-        "errors",
-        "limits",
-        "storage",
-        "progress",
-        "annotation",
-        "formats",
-        "corpora",
-        "settings",
-        "syntax",
-        "scoring",
-    ),
-    *(
-        "graph",
-        "analysis",
-        "pages",
-        "vectors",
-        "model",
-        "entities",
-        "extraction",
-        "labelling",
-        "mining",
-        "training",
-        "commands",
-        *sorted(COMMANDS),
-    ),
-]
+# Each uses only those before it.
+ORDER = """errors limits storage progress annotation formats corpora settings text scoring layers tasks
+    analysis pages model labelling mining training commands"""
+FOLDERS = [*ORDER.split(), *sorted(COMMANDS)]
 HOMES = {
-    "torch": {"model", "entities", "extraction", "training"},
+    "torch": {"layers", "tasks", "model", "training"},
     "pytorch_lightning": {"training"},
     "hydra": {"commands", *COMMANDS},
     "omegaconf": {"commands", *COMMANDS},
-    "stanza": {"syntax"},
-    "gensim": {"vectors"},
+    "stanza": {"text"},
+    "gensim": {"text"},
 }
-# A notebook asks the document itself for its picture.
-EXCEPTIONS = {("annotation/document.py", "bioevent.pages.viewer")}
 MODULES = sorted(
     str(path.relative_to(PACKAGE)) for path in PACKAGE.rglob("*.py") if not path.name.startswith("__")
 )
@@ -54,12 +28,12 @@ MODULES = sorted(
 
 @pytest.mark.parametrize("module", MODULES)
 def test_imports(module):
-    layer = Path(module).parts[0].removesuffix(".py")
+    folder, *below = Path(module).with_suffix("").parts
     for node in ast.walk(ast.parse((PACKAGE / module).read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and (Path(module).as_posix(), node.module) in EXCEPTIONS:
-            continue
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             for top, *rest in ((prefix + alias.name).split(".") for alias in node.names):
-                assert layer in HOMES.get(top, {layer}), f"imports {top}"
-                assert top != "bioevent" or LAYERS.index(rest[0]) <= LAYERS.index(layer), f"imports {rest[0]}"
+                assert folder in HOMES.get(top, {folder}), f"imports {top}"
+                if top == "bioevent":
+                    assert FOLDERS.index(rest[0]) <= FOLDERS.index(folder), f"imports {rest[0]}"
+                    assert not folder == rest[0] == "tasks" or rest[1] == below[0], "imports another task"

@@ -7,10 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from running import report
 
+import bioevent
 from bioevent.__main__ import VERBS
 from bioevent.commands.config import SCHEMAS, compose_config
+from bioevent.corpora.corpus import SAMPLE
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -28,9 +32,15 @@ def test_the_commands_on_the_sample_run(sample_run, tmp_path):
     (tmp_path / "runs").mkdir()
     (tmp_path / "runs" / "sample").symlink_to(sample_run)
     (tmp_path / "bioevent").symlink_to(ROOT / "bioevent")
-    for line in (line for line in LINES if "sample" in line):
-        result = shell(line, tmp_path)
-        assert result.returncode == 0, result.stderr
+    results = [shell(line, tmp_path) for line in LINES if "sample" in line]
+    assert [result.returncode for result in results] == [0] * 4, [result.stderr for result in results]
+    trained = report(sample_run)["events"]
+    assert re.search(rf"all events +{trained['gold']} .* {trained['f1']:.2f}\n", results[0].stdout)
+    gold, answers = bioevent.read(SAMPLE / "devel"), bioevent.read(tmp_path / "runs" / "answers")
+    assert bioevent.Scorer("genia", 1).score(gold, answers).events.f1 == trained["f1"]
+    assert f"events {trained['f1']:.2f}" in (tmp_path / "runs" / "errors.html").read_text(encoding="utf-8")
+    table = pd.read_csv(tmp_path / "runs" / "events.csv")
+    assert len(table) == int(re.search(r"events: (\d+)", results[3].stderr)[1]) > trained["gold"] / 2
     assert "TRAF2" in (tmp_path / "runs" / "errors.html").read_text(encoding="utf-8")
     assert "Phosphorylation,phosphorylation,Theme=" in (tmp_path / "runs" / "events.csv").read_text("utf-8")
 

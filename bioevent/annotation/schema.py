@@ -7,6 +7,11 @@ from typing import Any
 
 from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Relation
 
+# The type of a filler that is known only as a word. It stands for whichever event that word triggers.
+WORD = "(word)"
+# Chosen on a held-out quarter of GE11 train.
+ATTRIBUTE_THRESHOLD = 0.35
+
 
 @dataclass(frozen=True)
 class Role:
@@ -58,19 +63,19 @@ class Schema:
 
     @classmethod
     def learn(cls, documents: Sequence[Document]) -> "Schema":
-        events: dict[str, list[tuple[Document, Event]]] = defaultdict(list)
+        events: dict[str, list[Event]] = defaultdict(list)
         attributes: dict[str, set[str]] = defaultdict(set)
         mention_attributes: dict[str, set[str]] = defaultdict(set)
         found_types = set()
-        unanchored = False
+        events_without_entities = False
         for document in documents:
             for event in document.events.values():
-                events[event.type].append((document, event))
-                mentions = [
-                    document.mentions[a.filler_id] for a in event.links if a.filler_id in document.mentions
-                ]
+                events[event.type].append(event)
+                mentions = [filler for _, filler in event.arguments if isinstance(filler, Mention)]
                 found_types |= {mention.type for mention in mentions if not mention.given}
-                unanchored |= len(mentions) == len(event.links) and not any(m.given for m in mentions)
+                events_without_entities |= len(mentions) == len(event.links) and not any(
+                    m.given for m in mentions
+                )
             for attribute in document.select(Attribute):
                 if attribute.target in document.events:
                     attributes[document.events[attribute.target].type].add(attribute_label(attribute))
@@ -80,27 +85,31 @@ class Schema:
                     and not attribute.given
                 ):
                     mention_attributes[target.type].add(attribute_label(attribute))
-        every_event = [event for group in events.values() for _, event in group]
+        every_event = [event for group in events.values() for event in group]
         # `Theme2` is another `Theme`, but `Arg1` and `Arg2` are two roles if no argument is a plain `Arg`.
         arguments = [argument for event in every_event for argument in event.links]
         labels = {argument.label for argument in arguments}
-        plain = {a.role for a in arguments if a.role in labels or f"{a.role}1" not in labels}
+        unnumbered = {a.role for a in arguments if a.role in labels or f"{a.role}1" not in labels}
         return cls(
             given_types=sorted({mention.type for document in documents for mention in document.entities}),
             found_types=sorted(found_types - events.keys()),
             event_types={
-                name: _learn_event_type(events[name], attributes[name], plain) for name in sorted(events)
+                name: _learn_event_type(events[name], attributes[name], unnumbered) for name in sorted(events)
             },
-            paired_roles=_learn_paired_roles(every_event, plain),
-            events_without_entities=unanchored,
+            paired_roles=_learn_paired_roles(every_event, unnumbered),
+            events_without_entities=events_without_entities,
             relation_types=_learn_relation_types(documents),
             mention_attributes={name: sorted(labels) for name, labels in sorted(mention_attributes.items())},
         )
 
     @property
-    def has_links(self) -> bool:
-        """Whether there is anything to learn of the given mentions themselves: relations or attributes."""
+    def has_relations_or_attributes(self) -> bool:
+        """Whether the relation detector has anything to learn. Attributes of events do not count."""
         return bool(self.relation_types or self.mention_attributes)
+
+    def may_hold_events(self, entities: Sequence[object]) -> bool:
+        """Whether a sentence with these given entities is worth parsing."""
+        return bool(entities) or self.events_without_entities
 
     def relations_between(self, source: str, target: str) -> list[str]:
         return [name for name, known in self.relation_types.items() if [source, target] in known.pairs]
@@ -144,23 +153,33 @@ def attribute_label(attribute: Attribute) -> str:
     return attribute.type if attribute.value is None else f"{attribute.type} {attribute.value}"
 
 
-def _learn_event_type(
-    events: Iterable[tuple[Document, Event]], attributes: set[str], plain: set[str]
-) -> EventType:
+def likely_attributes(
+    probabilities: Iterable[float], labels: Sequence[str], allowed: Sequence[str]
+) -> set[str]:
+    """The `attribute_label`s to predict. An attribute with several values takes its likeliest."""
+    by_name = {
+        label.partition(" ")[0]: label
+        for probability, label in sorted(zip(probabilities, labels, strict=True))
+        if probability > ATTRIBUTE_THRESHOLD and label in allowed
+    }
+    return set(by_name.values())
+
+
+def _learn_event_type(events: Iterable[Event], attributes: set[str], unnumbered: set[str]) -> EventType:
     entity_types: dict[str, set[str]] = defaultdict(set)
     takes_events = set()
     most: Counter[str] = Counter()
     shapes = set()
-    for document, event in events:
-        filled = [(a.role if a.role in plain else a.label, a.filler_id) for a in event.links]
+    for event in events:
+        filled = [(a.role if a.role in unnumbered else a.label, a.filler_id) for a in event.links]
         counts = Counter(role for role, _ in filled)
         most |= counts
         shapes.add(tuple(sorted(counts)))
         for role, filler in filled:
-            if filler in document.events:
+            if filler in event.document.events:
                 takes_events.add(role)
             else:
-                entity_types[role].add(document.mentions[filler].type)
+                entity_types[role].add(event.document.mentions[filler].type)
     # Roles that more shapes have come first, which is the order in which they are written.
     order = sorted(most, key=lambda role: (-sum(role in shape for shape in shapes), role))
     roles = {role: Role(sorted(entity_types[role]), role in takes_events, most[role]) for role in order}
@@ -180,7 +199,7 @@ def _learn_relation_types(documents: Sequence[Document]) -> dict[str, RelationTy
     }
 
 
-def _learn_paired_roles(events: Sequence[Event], plain: set[str]) -> dict[str, str]:
+def _learn_paired_roles(events: Sequence[Event], unnumbered: set[str]) -> dict[str, str]:
     """A role is paired with another if it skips numbers, and only ever has a number that the other has."""
     skips = set()
     partners: dict[str, set[str]] = {}
@@ -188,7 +207,7 @@ def _learn_paired_roles(events: Sequence[Event], plain: set[str]) -> dict[str, s
         counts = Counter(argument.role for argument in event.links)
         for argument in event.links:
             if argument.number > 1:
-                alike = {other.role for other in event.links if other.number == argument.number} & plain
+                alike = {other.role for other in event.links if other.number == argument.number} & unnumbered
                 partners[argument.role] = partners.get(argument.role, alike) & (alike - {argument.role})
                 if argument.number > counts[argument.role]:
                     skips.add(argument.role)

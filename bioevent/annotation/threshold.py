@@ -1,4 +1,4 @@
-"""Trades recall for precision."""
+"""Drops the less confident predictions, for more precision and less recall."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,7 +7,7 @@ from bioevent.annotation.document import Annotation, Document, Event, Mention, R
 
 
 def apply_threshold(document: Document, threshold: float) -> Document:
-    """Without what is less confident, what refers to that, and the triggers and sites then left unused."""
+    """Whatever refers to a dropped annotation goes too, as do triggers and sites that are left unused."""
     dependants = defaultdict(list)
     for annotation in document.annotations:
         for id in annotation.referenced_ids:

@@ -19,12 +19,9 @@ from omegaconf.errors import OmegaConfBaseException
 from bioevent import settings
 from bioevent.corpora.corpus import Corpus
 from bioevent.errors import BioeventError
+from bioevent.settings import CONF
 
 Settings = TypeVar("Settings")
-
-# A wheel holds `conf` inside the package, and a checkout beside it.
-_PACKAGE = Path(__file__).parents[1]
-CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 
 PATH_KEYS = frozenset(
     {"input", "output", "checkpoint", "gold", "predictions", "baseline", "report"}

@@ -17,8 +17,9 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from tqdm import tqdm
 
-from bioevent.commands.config import CONF, SCHEMAS, explain, quote
+from bioevent.commands.config import SCHEMAS, explain, quote
 from bioevent.errors import BioeventError, Interrupted
+from bioevent.settings import CONF
 
 
 def launch(command: str, run: Callable[[DictConfig], object]) -> None:

@@ -40,25 +40,32 @@ class DistantLabeller:
                 yield Excerpt(document, sentence.span, labels.annotations(matched), matched)
 
     def _seeds_among(self, names: set[str]) -> list[Seed]:
-        return [seed for name in sorted(names) for seed, own in self._by_name.get(name, ()) if own <= names]
+        return [
+            seed for name in sorted(names) for seed, needed in self._by_name.get(name, ()) if needed <= names
+        ]
 
     def _find_names(self, text: str) -> Iterator[Mention]:
         """From left to right, the longest first."""
         tokens = list(TOKEN.finditer(text))
         words = [respelt(token[0]) for token in tokens]
-        free = 0
+        last = -1
         for first in [i for i, word in enumerate(words) if word.lower() in self._beginnings]:
-            found = None
-            for last in range(first, min(first + MAX_ENTITY_TOKENS, len(words)) if first >= free else 0):
-                if (name := name_of(words[first : last + 1])).lower() not in self._beginnings:
-                    break
-                if name in self.types and words[last] not in JOINERS:
-                    found, free = (
-                        (self.types[name], Span(tokens[first].start(), tokens[last].end())),
-                        last + 1,
-                    )
-            if found:
-                yield Mention(f"T{first + 1}", found[0], (found[1],), given=True)
+            if first > last and (length := self._longest_name(words[first : first + MAX_ENTITY_TOKENS])):
+                last = first + length - 1
+                span = Span(tokens[first].start(), tokens[last].end())
+                yield Mention(
+                    f"T{first + 1}", self.types[name_of(words[first : last + 1])], (span,), given=True
+                )
+
+    def _longest_name(self, words: list[str]) -> int:
+        """How many of the first words make a known name, or 0."""
+        longest = 0
+        for length in range(1, len(words) + 1):
+            if (name := name_of(words[:length])).lower() not in self._beginnings:
+                break
+            if name in self.types and words[length - 1] not in JOINERS:
+                longest = length
+        return longest
 
 
 class _Labels:
@@ -92,14 +99,14 @@ class _Labels:
         """A mention that no relation seed speaks of is left out, or its pairs would pass for negatives."""
         has_events = any(seed.trigger for seed in matched)
         members = {name for seed in matched for name in seed.names}
-        entities = [m for name, own in self.names.items() if has_events or name in members for _, m in own]
+        entities = [m for name in self.names if has_events or name in members for _, m in self.names[name]]
         return [*entities, *self._found.values()]
 
     def _events(self, seed: Seed) -> list[tuple[int, Seed]]:
         """The tokens at which the seed's trigger stands near all its arguments."""
         tokens = (token for token, word in enumerate(self.sentence.words) if word.lower() == seed.trigger)
         fillers = {token: {self._nearest(filler, token) for _, filler in seed.arguments} for token in tokens}
-        return [(token, seed) for token, own in fillers.items() if len(own - {None}) == len(seed.arguments)]
+        return [(token, seed) for token in fillers if len(fillers[token] - {None}) == len(seed.arguments)]
 
     def _nearest(self, filler: str | Seed, trigger: int) -> tuple[int, Mention | Seed] | None:
         places = self.names[filler] if isinstance(filler, str) else self._events(filler)
@@ -112,8 +119,10 @@ class _Labels:
         for label, filler in seed.arguments:
             nearest = self._nearest(filler, token)
             assert nearest
-            place, own = nearest
-            arguments.append(Link(label, self._write_event(own, place) if isinstance(own, Seed) else own.id))
+            place, found = nearest
+            arguments.append(
+                Link(label, self._write_event(found, place) if isinstance(found, Seed) else found.id)
+            )
         trigger = self._write("T", Mention("", seed.type, (self.sentence.spans[token],)))
         return self._write("E", Event("", seed.type, trigger, tuple(arguments)))
 

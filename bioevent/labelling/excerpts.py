@@ -40,20 +40,22 @@ class Excerpt:
 def predicted_excerpts(answer: Document) -> Iterator[Excerpt]:
     """The sentences in which a model found an event or a relation. What reaches beyond one is left out."""
     spans = [sentence.span for sentence in split_sentences(answer)]
-    homes: dict[str, int | None] = {}
+    sentence_of: dict[str, int | None] = {}
     kept: dict[int, list[Annotation]] = defaultdict(list)
     for annotation in answer.annotations:  # An extractor writes each after those that it refers to.
         if isinstance(annotation, Mention):
             ends = annotation.start, annotation.end - 1
-            own: set[int | None] = {bisect_right(spans, at, key=lambda span: span.start) - 1 for at in ends}
+            sentences: set[int | None] = {
+                bisect_right(spans, at, key=lambda span: span.start) - 1 for at in ends
+            }
         else:
-            own = {homes[name] for name in annotation.referenced_ids}
-        home = homes[annotation.id] = own.pop() if len(own) == 1 else None
-        if home is not None:
-            kept[home].append(annotation)
-    for home, annotations in sorted(kept.items()):
+            sentences = {sentence_of[name] for name in annotation.referenced_ids}
+        sentence = sentence_of[annotation.id] = sentences.pop() if len(sentences) == 1 else None
+        if sentence is not None:
+            kept[sentence].append(annotation)
+    for sentence, annotations in sorted(kept.items()):
         if seeds := set(stated_seeds(replace(answer, annotations=tuple(annotations)))):
-            yield Excerpt(answer, spans[home], annotations, seeds)
+            yield Excerpt(answer, spans[sentence], annotations, seeds)
 
 
 def joined(excerpts: Sequence[Excerpt], mark: str) -> Document:

@@ -20,13 +20,13 @@ from bioevent.labelling.excerpts import Excerpt, joined, predicted_excerpts
 from bioevent.labelling.seeds import Seed, learn_seeds, read_facts
 from bioevent.progress import progress_bar
 from bioevent.settings import LabelSettings
-from bioevent.storage import require_unused
+from bioevent.storage import require_outside, require_unused
 from bioevent.text.tokens import split_sentences
 
 log = logging.getLogger(__name__)
 
 # Two papers may well share a sentence that is shorter than this.
-TELLING_LETTERS = 60
+DISTINCTIVE_LETTERS = 60
 
 
 def label(settings: LabelSettings) -> int:
@@ -36,8 +36,8 @@ def label(settings: LabelSettings) -> int:
     inputs = [
         Path(str(p)) for p in (settings.input if isinstance(settings.input, list) else [settings.input])
     ]
-    if inside := [path for path in inputs if output.resolve().is_relative_to(path.resolve())]:
-        raise BioeventError(f"{output} is inside {inside[0]}, where it would pass for input; write elsewhere")
+    for path in inputs:
+        require_outside(output, path)
     train: list[Document] = []
     devel: list[Document] = []
     if corpus.name != "custom" or corpus.train:
@@ -48,7 +48,7 @@ def label(settings: LabelSettings) -> int:
             "name the labelled documents with corpus=NAME or corpus.train=DIR, or give facts="
         )
     papers, texts = own_texts(corpus, [*train, *devel])
-    taken = {sentence for text in texts for sentence in _telling_sentences(text)}
+    taken = {sentence for text in texts for sentence in _distinctive_sentences(text)}
 
     # The input's own answers, if it has any, are never read.
     documents = (
@@ -61,7 +61,9 @@ def label(settings: LabelSettings) -> int:
     )
     method = "self-training" if settings.checkpoint else "distant supervision"
     found = _predicted(documents, settings) if settings.checkpoint else _distant(documents, train, settings)
-    unseen = (own for own in found if own and taken.isdisjoint(_telling_sentences(own[0].document.text)))
+    unseen = (
+        each for each in found if each and taken.isdisjoint(_distinctive_sentences(each[0].document.text))
+    )
     chosen = _choose(unseen, settings.cap, settings.sentences)
     if not chosen:
         raise BioeventError("no sentence of the input could be labelled; give more text on the same subject")
@@ -96,9 +98,9 @@ def _distant(
 
 
 def _predicted(documents: Iterable[Document], settings: LabelSettings) -> Iterator[list[Excerpt]]:
-    from bioevent.model.extractor import Extractor  # Distant supervision needs no torch.
+    from bioevent.model.extractor import load  # Distant supervision needs no torch.
 
-    extractor = Extractor.load(settings.checkpoint, settings.parser, settings.device)
+    extractor = load(settings.checkpoint, settings.device, parser=settings.parser)
     if not extractor.event_types and not extractor.schema.relation_types:
         raise BioeventError("self-training needs a model of events or relations; give another checkpoint=")
     return (list(predicted_excerpts(answer)) for answer in extractor.extract(documents))
@@ -130,8 +132,8 @@ def _choose(documents: Iterable[list[Excerpt]], cap: int, most: int) -> list[lis
     return chosen
 
 
-def _telling_sentences(text: str) -> set[str]:
-    """The text itself counts, however short."""
+def _distinctive_sentences(text: str) -> set[str]:
+    """The whole text, and its sentences that are long enough to identify it."""
     spans = (sentence.span for sentence in split_sentences(Document("", text)))
     sentences = (letters(text[start:end]) for start, end in spans)
-    return {letters(text), *(sentence for sentence in sentences if len(sentence) >= TELLING_LETTERS)}
+    return {letters(text), *(sentence for sentence in sentences if len(sentence) >= DISTINCTIVE_LETTERS)}

@@ -1,12 +1,13 @@
-"""Words to states in context: embeddings and the Bi-LSTM, which both detectors share."""
+"""Tokens to vectors: word2vec and the part of speech, which the Bi-LSTM then reads."""
 
 import torch
 from torch import Tensor, nn
 
-from bioevent.layers.dropout import Dropout, hide_rows
+from bioevent.layers.batch import Tokens
+from bioevent.layers.dropout import hide_rows
+from bioevent.layers.inputs import Vocabulary
+from bioevent.layers.tensors import beside
 from bioevent.layers.transformer import Transformer
-from bioevent.model.batch import Grid, Tokens
-from bioevent.model.vocabulary import Vocabulary
 from bioevent.settings import ModelSettings
 
 
@@ -40,6 +41,12 @@ class Embeddings(nn.Module):
             self.size += settings.tag_size
         self.transformer = transformer
         self.size += transformer.size if transformer else 0
+        self.row_names = {
+            "words": vocabulary.words,
+            "spellings": vocabulary.spellings,
+            "tags": vocabulary.tags,
+            "corpora": ["target"] * len(vocabulary.corpora),  # In fine-tuning, each starts as the old target.
+        }
 
     def forward(self, tokens: Tokens) -> Tensor:
         """[tokens, size]"""
@@ -47,13 +54,15 @@ class Embeddings(nn.Module):
         parts = [
             self._hide(tokens.vectors + self.words(tokens.words), word_dropout),
             self._hide(self.tags(tokens.tags), self.settings.word_dropout * ~tokens.is_entity)
-            + self.corpora(tokens.corpora),
+            + self.corpora(beside(tokens.words, tokens.corpora)),
         ]
         if self.spellings is not None:
             parts.append(self._hide(self.spellings(tokens.spellings), word_dropout))
         if self.transformer:
             contextual = (
-                self.transformer(tokens.pieces, len(tokens.words)) if tokens.pieces else tokens.contextual
+                self.transformer(tokens.pieces, len(tokens.words))
+                if tokens.pieces
+                else tokens.transformer_states
             )
             assert contextual is not None
             parts.append(self._hide(contextual, word_dropout))
@@ -61,35 +70,3 @@ class Embeddings(nn.Module):
 
     def _hide(self, embeddings: Tensor, probabilities: Tensor) -> Tensor:
         return hide_rows(embeddings, probabilities) if self.training else embeddings
-
-
-class BiLSTM(nn.Module):
-    """Each direction is an LSTM of its own, over sentences padded at the far end.
-
-    So padding never reaches a token's state, and no packing is needed, which on a CPU is much slower.
-    """
-
-    def __init__(self, input_size: int, hidden_size: int, layers: int, dropout: float) -> None:
-        super().__init__()
-        sizes = [input_size] + [2 * hidden_size] * (layers - 1)
-        self.forwards = nn.ModuleList(nn.LSTM(size, hidden_size) for size in sizes)
-        self.backwards = nn.ModuleList(nn.LSTM(size, hidden_size) for size in sizes)
-        self.dropout = Dropout(dropout)
-
-    def forward(self, inputs: Tensor, grid: Grid) -> Tensor:
-        """[tokens, input_size] to [tokens, 2 * hidden_size]."""
-        states = inputs
-        for layer, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
-            dropped = self.dropout(states)
-            passes = (ahead, grid.forwards), (back, grid.backwards)
-            outputs = torch.cat([_run(lstm, dropped, places, grid.shape) for lstm, places in passes], dim=1)
-            states = states + outputs if layer else outputs
-        return states
-
-
-def _run(lstm: nn.Module, inputs: Tensor, places: Tensor, grid: tuple[int, int]) -> Tensor:
-    padded = inputs.new_zeros(grid[0] * grid[1], inputs.shape[1]).index_copy_(0, places, inputs)
-    # Always in full precision: few CPUs have a bfloat16 LSTM, and cuDNN's would use unscaled float16.
-    with torch.autocast(inputs.device.type, enabled=False):
-        states, _ = lstm(padded.unflatten(0, grid).float())  # [longest, sentences, hidden]
-    return states.flatten(0, 1).index_select(0, places)

@@ -1,40 +1,41 @@
-"""What the network knows of a pair of nodes, from the Bi-LSTM and the Tree-LSTM.
+"""Pairs of nodes as vectors, from the Bi-LSTM's states and a Tree-LSTM over the dependency tree."""
 
-Both encoders work in two steps: `context` reads the batch once, and `forward` then answers for any pairs.
-"""
-
+from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from bioevent.layers.batch import Nodes
 from bioevent.layers.dropout import Dropout
-from bioevent.layers.paths import Paths
+from bioevent.layers.inputs import Vocabulary
+from bioevent.layers.paths import Paths, Trees
+from bioevent.layers.tensors import beside, take
 from bioevent.layers.tree_lstm import BidirectionalTreeLSTM
-from bioevent.model.batch import Nodes, Trees
-from bioevent.model.vocabulary import Vocabulary
 from bioevent.settings import ModelSettings
 
-DISTANCES = (-30, -15, -9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 7, 10, 16, 31)
+# The bounds between buckets of distance in tokens, and the largest counts that are told apart.
+DISTANCES = np.array([-30, -15, -9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 7, 10, 16, 31])
 LONGEST_LEG = 6
 NODES_BETWEEN = 5
+LAYOUT_SIZES = np.array([len(DISTANCES) + 1, (LONGEST_LEG + 1) ** 2, NODES_BETWEEN + 1])
 
 
 @dataclass
-class Context:
-    trees: Trees
+class Pairs:
+    """What an encoder made of one batch. `between` takes nodes [pairs] and [pairs] to [pairs, size]."""
+
     nodes: Nodes
     node_states: Tensor  # [nodes, node_size]
-    prepared: tuple[Tensor, ...]  # whatever else the encoder computes only once
+    between: Callable[[np.ndarray, np.ndarray], Tensor]
 
 
-class TreePairs(nn.Module):
+class TreeEncoder(nn.Module):
     """One Tree-LSTM pass over each whole tree serves all its pairs.
 
     A pair is its two nodes, the bottom-up state of their lowest common ancestor, and how far apart they are.
     """
-
-    distances: Tensor
 
     def __init__(self, vocabulary: Vocabulary, settings: ModelSettings) -> None:
         super().__init__()
@@ -48,49 +49,48 @@ class TreePairs(nn.Module):
         self.as_first = nn.Linear(self.node_size, self.size)
         self.as_second = nn.Linear(self.node_size, self.size, bias=False)
         self.top = nn.Linear(tree, self.size, bias=False)
-        self.register_buffer("distances", torch.tensor(DISTANCES), persistent=False)
-        self.offsets = (0, len(DISTANCES) + 1, len(DISTANCES) + 1 + (LONGEST_LEG + 1) ** 2)
-        self.layout = nn.EmbeddingBag(self.offsets[-1] + NODES_BETWEEN + 1, self.size, mode="sum")
+        self.layout = nn.EmbeddingBag(int(LAYOUT_SIZES.sum()), self.size, mode="sum")
         for embedding in (self.dependencies, self.token_types, self.layout):
             nn.init.normal_(embedding.weight, std=0.2 if embedding is self.layout else 0.4)
         self.dropout = Dropout(settings.dropout)
+        self.row_names = {
+            "dependencies": vocabulary.dependencies,
+            "token_types": vocabulary.node_types,
+            "node_types": vocabulary.node_types,
+        }
 
-    def context(self, states: Tensor, nodes: Nodes, trees: Trees) -> Context:
+    def forward(self, states: Tensor, nodes: Nodes, trees: Trees) -> Pairs:
+        tokens, types = beside(states, nodes.tokens), beside(states, nodes.types)
         inputs = self.tree_input(states) + self.dependencies(trees.labels)
-        inputs = inputs.index_add(0, nodes.tokens, self.token_types(nodes.types).to(inputs.dtype))
-        up, down = self.tree(inputs, trees.forest)
-        at_nodes = [part.index_select(0, nodes.tokens) for part in (states, up, down)]
-        at_nodes[1:] = [self.dropout(part) for part in at_nodes[1:]]
-        node_states = torch.cat([*at_nodes, self.node_types(nodes.types)], dim=1)
-        # Nodes and tokens are projected, not pairs, which can be as many as their square.
+        inputs = inputs.index_add(0, tokens, self.token_types(types).to(inputs.dtype))
+        up, down = self.tree(inputs, trees.forest)  # each [tokens, tree_size]
+        tree_states = self.dropout(torch.cat([up.index_select(0, tokens), down.index_select(0, tokens)], 1))
+        node_states = torch.cat([states.index_select(0, tokens), tree_states, self.node_types(types)], dim=1)
+        # Nodes are projected, not pairs, which can be as many as their square.
         as_first, as_second = self.as_first(node_states), self.as_second(node_states)
-        return Context(trees, nodes, node_states, (as_first, as_second, up))
 
-    def forward(self, context: Context, first: Tensor, second: Tensor) -> Tensor:
-        """The nodes [pairs] and [pairs] to [pairs, size]."""
-        as_first, as_second, up = context.prepared
-        start, end = context.nodes.tokens[first], context.nodes.tokens[second]
-        paths = Paths.between(start, end, context.trees)
-        pairs = as_first.index_select(0, first) + as_second.index_select(0, second)
-        pairs = pairs + self.top(up.index_select(0, paths.top))
-        return pairs + self.layout(self._layout(start, end, paths, context))
+        def between(first: np.ndarray, second: np.ndarray) -> Tensor:
+            start, end = nodes.tokens[first], nodes.tokens[second]
+            paths = Paths.between(start, end, trees)
+            layout = self.layout(beside(states, _layout(start, end, paths, nodes)))
+            return take(as_first, first) + take(as_second, second) + self.top(take(up, paths.top)) + layout
 
-    def _layout(self, start: Tensor, end: Tensor, paths: Paths, context: Context) -> Tensor:
-        """[pairs, 3]: the distance in tokens, the lengths of the two legs, and the nodes in between."""
-        climb, descent = paths.lengths.clamp(max=LONGEST_LEG).unbind(1)
-        has_node = torch.zeros_like(context.trees.depths).index_fill_(0, context.nodes.tokens, 1)
-        nodes_so_far = has_node.cumsum(0)
-        features = (
-            torch.bucketize(end - start, self.distances, right=True),
-            climb * (LONGEST_LEG + 1) + descent,
-            (nodes_so_far[end] - nodes_so_far[start]).abs().clamp(max=NODES_BETWEEN),
-        )
-        return torch.stack(
-            [feature + offset for feature, offset in zip(features, self.offsets, strict=True)], dim=1
-        )
+        return Pairs(nodes, node_states, between)
 
 
-class PathPairs(nn.Module):
+def _layout(start: np.ndarray, end: np.ndarray, paths: Paths, nodes: Nodes) -> np.ndarray:
+    """[pairs, 3] rows of one embedding: the distance, the lengths of the path's legs, the nodes between."""
+    climb, descent = paths.lengths.clip(max=LONGEST_LEG).T
+    node_tokens = np.unique(nodes.tokens)
+    features = (
+        DISTANCES.searchsorted(end - start, side="right"),
+        climb * (LONGEST_LEG + 1) + descent,
+        abs(node_tokens.searchsorted(end) - node_tokens.searchsorted(start)).clip(max=NODES_BETWEEN),
+    )
+    return np.stack(features, axis=1) + (LAYOUT_SIZES.cumsum() - LAYOUT_SIZES)
+
+
+class PathEncoder(nn.Module):
     """The published form: the Tree-LSTM runs over each pair's shortest path alone.
 
     A pair is its two Bi-LSTM states, the bottom-up state of the path's top, and the two top-down states.
@@ -103,16 +103,18 @@ class PathPairs(nn.Module):
         self.tree = BidirectionalTreeLSTM(self.node_size, settings.tree_size)
         self.dropout = Dropout(settings.dropout)
 
-    def context(self, states: Tensor, nodes: Nodes, trees: Trees) -> Context:
-        return Context(trees, nodes, states.index_select(0, nodes.tokens), (states,))
+    def forward(self, states: Tensor, nodes: Nodes, trees: Trees) -> Pairs:
+        node_states = take(states, nodes.tokens)
 
-    def forward(self, context: Context, first: Tensor, second: Tensor) -> Tensor:
-        """The nodes [pairs] and [pairs] to [pairs, size]."""
-        paths = Paths.between(context.nodes.tokens[first], context.nodes.tokens[second], context.trees)
-        tokens, forest, ends = paths.as_forest()
-        up, down = self.tree(context.prepared[0].index_select(0, tokens), forest)
-        tree_states = torch.cat(
-            [up[: len(first)], down.index_select(0, ends.flatten()).view(-1, 2 * down.shape[1])], dim=1
-        )
-        at_ends = [context.node_states.index_select(0, nodes) for nodes in (first, second)]
-        return torch.cat([*at_ends, self.dropout(tree_states)], dim=1)
+        def between(first: np.ndarray, second: np.ndarray) -> Tensor:
+            tokens, forest, ends = Paths.between(nodes.tokens[first], nodes.tokens[second], trees).as_forest()
+            up, down = self.tree(take(states, tokens), forest)
+            tree_states = torch.cat([up[: len(first)], take(down, ends[:, 0]), take(down, ends[:, 1])], dim=1)
+            return torch.cat(
+                [take(node_states, first), take(node_states, second), self.dropout(tree_states)], 1
+            )
+
+        return Pairs(nodes, node_states, between)
+
+
+PairEncoder = TreeEncoder | PathEncoder

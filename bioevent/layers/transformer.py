@@ -29,9 +29,8 @@ class Pieces:
     @classmethod
     def of(cls, sentences: Sequence[Sequence[np.ndarray]], first_tokens: Sequence[int]) -> "Pieces":
         """Each sentence is a list of windows, and each window [pieces, 2] ids and tokens."""
-        windows = [
-            (window, first) for own, first in zip(sentences, first_tokens, strict=True) for window in own
-        ]
+        placed = zip(sentences, first_tokens, strict=True)
+        windows = [(window, first) for sentence, first in placed for window in sentence]
         shape = len(windows), max(len(window) for window, _ in windows)
         ids, mask, tokens = np.zeros(shape, np.int64), np.zeros(shape, np.int64), np.full(shape, NO_TOKEN)
         for row, (window, first) in enumerate(windows):
@@ -51,8 +50,8 @@ class Transformer(nn.Module):
         tokenizer.no_truncation()
         tokenizer.no_padding()
         marked = tokenizer.encode(["a"], is_pretokenized=True)
-        own = [i for i, word in enumerate(marked.word_ids) if word is not None]
-        self._opening, self._closing = marked.ids[: own[0]], marked.ids[own[-1] + 1 :]
+        word_pieces = [i for i, word in enumerate(marked.word_ids) if word is not None]
+        self._opening, self._closing = marked.ids[: word_pieces[0]], marked.ids[word_pieces[-1] + 1 :]
         self._window = min(WINDOW_PIECES, getattr(model.config, "max_position_embeddings", WINDOW_PIECES) - 8)
 
     @classmethod
@@ -87,7 +86,7 @@ class Transformer(nn.Module):
         return cls(model, Tokenizer.from_str(description["tokenizer"]))
 
     def windows(self, words: Sequence[str]) -> list[np.ndarray]:
-        """Each [pieces, 2] ids and tokens. Every piece speaks for its token in exactly one window."""
+        """Each [pieces, 2] ids and tokens. Windows overlap, but each piece counts in only one."""
         encoding = self.tokenizer.encode(list(words), is_pretokenized=True, add_special_tokens=False)
         pieces = np.array([encoding.ids, encoding.word_ids], np.int64).T
         pieces = pieces[np.arange(len(pieces)) - pieces[:, 1].searchsorted(pieces[:, 1]) < WORD_PIECES]

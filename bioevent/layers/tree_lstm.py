@@ -13,8 +13,11 @@ Bottom-up, the predecessors of a node are its children. Top-down, its parent is 
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+
+from bioevent.layers.tensors import beside
 
 
 @dataclass
@@ -25,37 +28,32 @@ class Schedule:
     are plain integers, so that the loop over levels never waits for a GPU.
     """
 
+    level_nodes: list[int]
+    level_edges: list[int]
     order: Tensor  # [nodes] the node at each place
     places: Tensor  # [nodes] the inverse
     sources: Tensor  # [edges]
     targets: Tensor  # [edges]
-    level_nodes: list[int]
-    level_edges: list[int]
 
     @classmethod
-    def of(cls, levels: Tensor, sources: Tensor, targets: Tensor) -> "Schedule":
+    def of(cls, levels: np.ndarray, sources: np.ndarray, targets: np.ndarray, like: Tensor) -> "Schedule":
         """`levels` [nodes] is 0 for a node without predecessors, and otherwise above all of theirs."""
-        order = levels.argsort(stable=True)
+        order = levels.argsort(kind="stable")
         places = order.argsort()
-        sorted_targets, edge_order = places[targets].sort(stable=True)
-        level_nodes = levels.bincount(minlength=1).tolist()
-        level_edges = levels[targets].bincount(minlength=len(level_nodes)).tolist()
-        return cls(order, places, places[sources[edge_order]], sorted_targets, level_nodes, level_edges)
+        edge_order = places[targets].argsort(kind="stable")
+        level_nodes = np.bincount(levels, minlength=1).tolist()
+        level_edges = np.bincount(levels[targets], minlength=len(level_nodes)).tolist()
+        indices = order, places, places[sources[edge_order]], places[targets[edge_order]]
+        return cls(level_nodes, level_edges, *(beside(like, array) for array in indices))
 
 
 @dataclass
 class Forest:
-    """The schedules of both passes over a batch of trees."""
+    """A batch of trees. A root's parent is negative."""
 
-    bottom_up: Schedule
-    top_down: Schedule
-
-    @classmethod
-    def of(cls, parents: Tensor, depths: Tensor, heights: Tensor) -> "Forest":
-        """All three are [nodes]. A root's parent is negative."""
-        children = (parents >= 0).nonzero().squeeze(1)
-        above = parents[children]
-        return cls(Schedule.of(heights, children, above), Schedule.of(depths, above, children))
+    parents: np.ndarray  # [nodes]
+    depths: np.ndarray  # [nodes] steps up to the root
+    heights: np.ndarray  # [nodes] steps down to the furthest leaf
 
 
 class TreeLSTM(nn.Module):
@@ -84,7 +82,7 @@ class TreeLSTM(nn.Module):
 
 
 class BidirectionalTreeLSTM(nn.Module):
-    """Bottom-up, then top-down over those states, so that every node has heard of the whole tree."""
+    """Bottom-up, then top-down over those states, so that every node's state depends on the whole tree."""
 
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
@@ -93,8 +91,13 @@ class BidirectionalTreeLSTM(nn.Module):
 
     def forward(self, inputs: Tensor, forest: Forest) -> tuple[Tensor, Tensor]:
         """[nodes, input_size] to the bottom-up and the top-down states, each [nodes, hidden_size]."""
-        up = self.bottom_up(inputs, forest.bottom_up)
-        return up, self.top_down(torch.cat([inputs, up], dim=1), forest.top_down)
+        children = np.flatnonzero(forest.parents >= 0)
+        parents = forest.parents[children]
+        up = self.bottom_up(inputs, Schedule.of(forest.heights, children, parents, inputs))
+        down = self.top_down(
+            torch.cat([inputs, up], 1), Schedule.of(forest.depths, parents, children, inputs)
+        )
+        return up, down
 
 
 class _Levels(torch.autograd.Function):

@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from bioevent.errors import BioeventError
 from bioevent.mining.job import ITSELF
+from bioevent.model.entity_types import Unusable
 from bioevent.storage import PARTIAL, require_unused, write_json
 
 UNFINISHED = ".unfinished"
@@ -31,6 +32,7 @@ class State:
     chunks: int = 0
     input_digest: str = ""
     unknown_types: dict[str, int] = field(default_factory=dict)
+    raw: int = 0
     size: int = 0
     checksum: int = 0
     pending: dict[str, str] = field(default_factory=dict)
@@ -43,7 +45,7 @@ class Journal:
         self.folder = output / UNFINISHED if is_folder else output.with_name(output.name + UNFINISHED)
         self.path = self.folder / "journal.json"
         self.state = State({})
-        self._require_own()
+        self._require_unfinished_or_new()
 
     @contextmanager
     def open(self, settings: dict[str, Any]) -> Iterator[None]:
@@ -57,7 +59,7 @@ class Journal:
         finished = False
         try:
             with lock:
-                self._require_own()
+                self._require_unfinished_or_new()
                 self.state = self._saved(settings) if self._has_output() else State(settings)
                 yield
                 finished = True
@@ -70,12 +72,13 @@ class Journal:
                     if is_new and self.is_folder:
                         self.output.rmdir()
 
-    def write(self, files: dict[str, str], input_digest: str, unknown_types: dict[str, int]) -> None:
+    def write(self, files: dict[str, str], input_digest: str, unusable: Unusable) -> None:
         """Adds one chunk."""
         old = self.state
         written = old.pending.get(ITSELF, "").encode()
         size, checksum = old.size + len(written), zlib.crc32(written, old.checksum)
-        self.state = State(old.settings, old.chunks + 1, input_digest, unknown_types, size, checksum, files)
+        counts = dict(unusable.entities), unusable.raw
+        self.state = State(old.settings, old.chunks + 1, input_digest, *counts, size, checksum, files)
         write_json(self.path, asdict(self.state))
         self.catch_up()
 
@@ -111,7 +114,7 @@ class Journal:
             return any(path != self.folder for path in self.output.iterdir())
         return self.output.exists()
 
-    def _require_own(self) -> None:
+    def _require_unfinished_or_new(self) -> None:
         if self._has_output() and not self.path.is_file():
             require_unused(self.output)
 

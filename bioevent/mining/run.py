@@ -8,8 +8,9 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
+from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.folder import Format, folder_format, is_annotated, iter_folder
@@ -17,12 +18,16 @@ from bioevent.formats.inputs import iter_outcomes
 from bioevent.formats.kinds import READABLE, output_kind
 from bioevent.mining.chunks import Chunk, split_chunks
 from bioevent.mining.cluster import run_on_cluster
-from bioevent.mining.entity_types import MAPPING, choose_entity_types, describe, require_usable_entities
 from bioevent.mining.job import ITSELF, Job, Result
 from bioevent.mining.journal import Journal
 from bioevent.mining.table import CSV_HEADER
+from bioevent.model.entity_types import HOW_TO_MAP, Unusable, describe_counts
 from bioevent.progress import progress_bar
 from bioevent.settings import PredictSettings
+from bioevent.storage import require_outside
+
+if TYPE_CHECKING:
+    from bioevent.model.extractor import Extractor
 
 log = logging.getLogger(__name__)
 
@@ -32,15 +37,13 @@ class Summary:
     """Of the whole output, with what was written before a resumption."""
 
     documents: int = 0
-    raw: int = 0
     skipped: int = 0
-    unknown_types: Counter[str] = field(default_factory=Counter)
+    unusable: Unusable = field(default_factory=Unusable)
     # Events, relations and entities: only since the resumption.
     found: Counter[str] = field(default_factory=Counter, compare=False)
 
     def count(self, chunk: Chunk) -> None:
         self.documents += len(chunk.documents)
-        self.raw += sum(document.raw for document in chunk.documents)
         self.skipped += len(chunk.errors)
 
 
@@ -48,8 +51,7 @@ def mine(settings: PredictSettings) -> Summary:
     """Predicts for every record of the input, or goes on with the unfinished run that began to."""
     source, output = Path(settings.input), Path(settings.output)
     journal = Journal(output, is_folder=output_kind(output) == "folder")
-    if output.resolve().is_relative_to(source.resolve()):
-        raise BioeventError(f"{output} is inside {source}, where it would pass for input; write elsewhere")
+    require_outside(output, source)
     # Reading is quick beside predicting, so a broken corpus stops the run before anything is written.
     total = sum(1 for _ in iter_outcomes(source)) if is_annotated(source) else None
     chunks = split_chunks(iter_outcomes(source, settings.find_entities), settings.chunk)
@@ -61,17 +63,9 @@ def mine(settings: PredictSettings) -> Summary:
     job = _job(settings)
     # Also for a cluster, so that what is wrong with the model is found at once. This machine needs no GPU.
     extractor = (replace(job, device="cpu") if settings.scheduler else job).load()
-    known, raw = extractor.entity_types, [document.raw for document in first.documents]
-    job = replace(
-        job, entity_types=choose_entity_types(settings.entity_types or {}, settings.same_types, known)
-    )
-    if all(raw) and not extractor.tagger:
-        raise BioeventError(
-            f"{source}: the entities are to be found, but this model has no tagger; give them with the text, "
-            "or train again with tagger.epochs above 0"
-        )
-    if extractor.ensembles and not (any(raw) and extractor.tagger):
-        require_usable_entities(source, first.documents, known, job.entity_types)
+    extractor.require_entities(first.documents)
+    if extractor.ensembles and not (extractor.tagger and any(document.raw for document in first.documents)):
+        _require_usable_entities(source, first.documents, extractor)
 
     with journal.open(_what_decides_the_output(job, settings)):
         summary = _pass_written(chunks, journal)
@@ -84,15 +78,25 @@ def mine(settings: PredictSettings) -> Summary:
             _write(results, journal, summary, total, CSV_HEADER if job.format == "csv" else "")
         if job.format == "brat":
             conf = AnnotationConf(iter_folder(output))
-            journal.add(conf.FILE_NAME, conf.text(copied=conf.link_types - extractor.link_types))
-    if summary.unknown_types:
-        message = (
-            "entities of types that the model does not know were read as plain words: %s. It knows %s; %s"
-        )
-        log.warning(message, describe(summary.unknown_types), ", ".join(known), MAPPING)
-    if summary.raw and not extractor.tagger:
-        log.warning("%d document(s) have no entities marked, and this model cannot find any", summary.raw)
+            journal.add(conf.FILE_NAME, conf.text(copied=conf.link_types - extractor.relation_types))
+    extractor.warn(summary.unusable)
     return summary
+
+
+def _require_usable_entities(source: Path, first: list[Document], extractor: "Extractor") -> None:
+    """An input with none would give no events, after hours. It is read only until one turns up."""
+    unknown: Counter[str] = Counter()
+    if not any(document.entities for document in first):
+        return
+    for document in (outcome for outcome in iter_outcomes(source) if isinstance(outcome, Document)):
+        unusable = extractor.count_unusable([document]).entities
+        if unusable.total() < len(document.entities):
+            return
+        unknown += unusable
+    raise BioeventError(
+        f"{source}: its entities are {describe_counts(unknown)}, but the model knows only "
+        f"{', '.join(extractor.entity_types)}; {HOW_TO_MAP}, or set find_entities=true"
+    )
 
 
 def _job(settings: PredictSettings) -> Job:
@@ -116,6 +120,8 @@ def _job(settings: PredictSettings) -> Job:
         cache=annotated and not settings.scheduler if settings.cache is None else settings.cache,
         format=folder if kind == "folder" else kind,
         threshold=settings.threshold,
+        entity_types=settings.entity_types,
+        same_types=settings.same_types,
     )
 
 
@@ -126,6 +132,7 @@ def _what_decides_the_output(job: Job, settings: PredictSettings) -> dict[str, A
         "folder_format": job.format,
         "threshold": job.threshold,
         "entity_types": job.entity_types,
+        "same_types": job.same_types,
         "find_entities": settings.find_entities,
         "chunk": settings.chunk,
     }
@@ -134,7 +141,7 @@ def _what_decides_the_output(job: Job, settings: PredictSettings) -> dict[str, A
 def _pass_written(chunks: Iterator[Chunk], journal: Journal) -> Summary:
     """Reads past what an earlier run wrote, which must have been these very documents."""
     state = journal.state
-    summary, digest = Summary(unknown_types=Counter(state.unknown_types)), ""
+    summary, digest = Summary(unusable=Unusable(Counter(state.unknown_types), state.raw)), ""
     if state.chunks:
         for chunk in progress_bar("Resuming", "chunks", islice(chunks, state.chunks), total=state.chunks):
             summary.count(chunk)
@@ -161,7 +168,7 @@ def _write(
             if header and not journal.state.chunks:
                 files = {ITSELF: header + files[ITSELF]}
             summary.count(chunk)
-            summary.unknown_types += result.unknown_types
+            summary.unusable += result.unusable
             summary.found += result.found
-            journal.write(files, chunk.digest, dict(summary.unknown_types))
+            journal.write(files, chunk.digest, summary.unusable)
             bar.update(len(chunk.documents))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from bioevent.annotation.document import Attribute, Document, Event, Mention, Normalization, Relation, Span
+from bioevent.annotation.document import Document, Event, Mention, Normalization, Relation, Span
 from bioevent.formats.offsets import BYTE_ORDER_MARK
 from bioevent.text.tokens import split_sentences
 
@@ -81,9 +81,6 @@ def _shortened(text: str) -> str:
 class _Rows:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.attributes: dict[str, list[Attribute]] = defaultdict(list)
-        for attribute in document.select(Attribute):
-            self.attributes[attribute.target].append(attribute)
         self.references: dict[str, list[str]] = defaultdict(list)
         for link in document.select(Normalization):
             self.references[link.target].append(link.reference)
@@ -95,7 +92,7 @@ class _Rows:
             if isinstance(item, Event | Relation) and not item.given:
                 yield self._row(item)
             elif isinstance(item, Mention):
-                has_answer = any(not attribute.given for attribute in self.attributes[item.id])
+                has_answer = any(not attribute.given for attribute in item.attributes)
                 if has_answer or (entities and item.given):
                     yield self._row(item)
 
@@ -104,21 +101,21 @@ class _Rows:
         extent = Span(min(m.start for m in mentions), max(m.end for m in mentions))
         anchor = None if isinstance(item, Relation) else mentions[0]
         evidence = self._evidence(extent)
-        labels = self._labels(item.id)
+        labels = list(map(str, item.attributes))
         linked = ((m, reference) for m in mentions for reference in self.references[m.id])
         return Row(
             document_id=self.document.id,
             kind="entity" if isinstance(item, Mention) else type(item).__name__.lower(),
             id=item.id,
             type=item.type,
-            trigger=self.document.quote(anchor) if anchor else "",
+            trigger=anchor.text if anchor else "",
             arguments="" if isinstance(item, Mention) else self.in_words(item),
             negation="Negation" in labels,
             speculation="Speculation" in labels,
             attributes="; ".join(label for label in labels if label not in ("Negation", "Speculation")),
             confidence=item.confidence,
             sentence=self.document.text[evidence.start : evidence.end],
-            identifiers="; ".join(dict.fromkeys(f"{self.document.quote(m)}={to}" for m, to in linked)),
+            identifiers="; ".join(dict.fromkeys(f"{m.text}={to}" for m, to in linked)),
             start=(anchor or extent).start,
             end=(anchor or extent).end,
             argument_offsets="" if isinstance(item, Mention) else self.in_offsets(item),
@@ -126,20 +123,19 @@ class _Rows:
             sentence_end=evidence.end,
         )
 
-    def _labels(self, id: str) -> list[str]:
-        return [f"{a.type}={a.value}" if a.value else a.type for a in self.attributes[id]]
-
     def _describer(self, name: Callable[[Mention], str]) -> Callable[[Event | Relation], str]:
         """Writes arguments as in `Theme=Binding[Negation](Theme=CD40); Cause=TRAF2`."""
 
-        def filler(id: str) -> str:
-            if (event := self.document.events.get(id)) is None:
-                return name(self.document.mentions[id])
-            return f"{event.type}{''.join(f'[{label}]' for label in self._labels(id))}({arguments(event)})"
+        def filler(item: Mention | Event) -> str:
+            if isinstance(item, Mention):
+                return name(item)
+            return (
+                f"{item.type}{''.join(f'[{attribute}]' for attribute in item.attributes)}({arguments(item)})"
+            )
 
         @cache
         def arguments(item: Event | Relation) -> str:
-            return _shortened("; ".join(f"{label}={filler(id)}" for label, id in item.links))
+            return _shortened("; ".join(f"{role}={filler(argument)}" for role, argument in item.arguments))
 
         return arguments
 
@@ -152,9 +148,8 @@ class _Rows:
                 mentions[part.id] = part
             elif part.id not in seen:
                 seen.add(part.id)
-                ids = [part.trigger_id] if isinstance(part, Event) else []
-                ids += [argument.filler_id for argument in part.links]
-                parts += (self.document.events.get(id) or self.document.mentions[id] for id in ids)
+                parts += [part.trigger] if isinstance(part, Event) else []
+                parts += [argument.filler for argument in part.arguments]
         return list(mentions.values())
 
     def _evidence(self, extent: Span) -> Span:

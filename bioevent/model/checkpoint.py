@@ -3,30 +3,28 @@
 import io
 import zipfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
 import torch
 
-from bioevent.annotation.schema import Schema
 from bioevent.errors import BioeventError, InputError, Problem
-from bioevent.layers.transformer import Transformer
+from bioevent.model.migrations import migrate
 from bioevent.model.model import Model
-from bioevent.model.network import Network
-from bioevent.model.vocabulary import NONE, Vocabulary
-from bioevent.settings import ModelSettings
 from bioevent.storage import CONFIG_FILE, REPORT_FILE, write_atomically
-from bioevent.tasks.entities.coupling import Coupling
-from bioevent.tasks.entities.tagger import Tagger, TaggerVocabulary
+from bioevent.tasks.entities.tagger import Tagger
 from bioevent.text.vectors import WordVectors
 
 FORMAT = "bioevent"
-# Raise this with any change to the contents or to the network's parameters, and migrate the older versions.
-FORMAT_VERSION = 2
+# Raise this with any change to the contents or to the network's parameters, and add a migration.
+FORMAT_VERSION = 3
 FILE_NAME = "model.ckpt"
 REMEDY = f"give the {FILE_NAME} that bioevent.train wrote, and copy it again if it was cut short"
+
+Part = TypeVar("Part", Model, Tagger)
+# A file, a run's folder, a folder of files or runs, or a list of these.
+CheckpointPaths = str | Path | Sequence[str | Path]
 
 
 @dataclass
@@ -41,26 +39,25 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     """Networks with the same word vectors share one copy."""
     tables: list[WordVectors] = []
 
-    def shared(owner: Model | Tagger) -> dict[str, Any]:
-        if owner.vectors not in tables:
-            tables.append(owner.vectors)
-        weights = {name: weights.cpu() for name, weights in owner.network.state_dict().items()}
-        return {"vectors": tables.index(owner.vectors), "weights": weights}
+    def to_dict(part: Model | Tagger) -> dict[str, Any]:
+        if part.vectors not in tables:
+            tables.append(part.vectors)
+        weights = {name: weights.cpu() for name, weights in part.network.state_dict().items()}
+        return part.to_dict() | {"vectors": tables.index(part.vectors), "weights": weights}
 
-    tagger = checkpoint.tagger
     contents = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "models": [_described(model) | shared(model) for model in checkpoint.models],
-        "tagger": tagger and _described_tagger(tagger) | shared(tagger),
+        "models": [to_dict(model) for model in checkpoint.models],
+        "tagger": checkpoint.tagger and to_dict(checkpoint.tagger),
     }
     # One string, since a list of millions would take the safe loader many seconds.
     vectors = [{"words": "\n".join(t.words), "matrix": torch.from_numpy(t.matrix)} for t in tables]
     save_tensors(contents | {"vectors": vectors}, path)
 
 
-def load_checkpoint(checkpoint: str | Path | Sequence[str | Path], device: str = "cpu") -> Checkpoint:
-    """A file, a run's folder, a folder of files or runs, or a list of these. The first tagger serves."""
+def load_checkpoint(checkpoint: CheckpointPaths, device: str = "cpu") -> Checkpoint:
+    """Of several files, all the models are taken, and the first tagger."""
     paths = [checkpoint] if isinstance(checkpoint, str | Path) else checkpoint
     whole = Checkpoint([], None)
     tables: list[WordVectors] = []
@@ -69,8 +66,8 @@ def load_checkpoint(checkpoint: str | Path | Sequence[str | Path], device: str =
         whole = Checkpoint(whole.models + part.models, whole.tagger or part.tagger)
     if not whole.models and not whole.tagger:
         raise BioeventError("checkpoint= names no model")
-    for owner in filter(None, (*whole.models, whole.tagger)):
-        owner.network.to(device).eval()
+    for loaded in filter(None, (*whole.models, whole.tagger)):
+        loaded.network.to(device).eval()
     return whole
 
 
@@ -121,59 +118,20 @@ def _load(path: Path, known_tables: list[WordVectors]) -> Checkpoint:
         cause = f"has format version {version}, and this release reads up to {FORMAT_VERSION}"
         raise InputError(Problem(path, None, cause, "upgrade bioevent"))
     try:
-        if version == 1:
-            _migrate_from_1(saved)
-        tables = [WordVectors(own["words"].split("\n"), own["matrix"].numpy()) for own in saved["vectors"]]
+        migrate(saved)
+        tables = [
+            WordVectors(table["words"].split("\n"), table["matrix"].numpy()) for table in saved["vectors"]
+        ]
         # Each per-type file holds the same vectors, of which one copy will do.
         known_tables += [table for table in tables if table not in known_tables]
         tables = [known_tables[known_tables.index(table)] for table in tables]
-        models, tagger = [_restore(own, tables[own["vectors"]]) for own in saved["models"]], saved["tagger"]
-        return Checkpoint(models, tagger and _restore_tagger(tagger, tables[tagger["vectors"]]))
+
+        def restore(kind: type[Part], described: dict[str, Any]) -> Part:
+            part = kind.from_dict(described, tables[described["vectors"]])
+            part.network.load_state_dict(described["weights"])
+            return part
+
+        models = [restore(Model, model) for model in saved["models"]]
+        return Checkpoint(models, saved["tagger"] and restore(Tagger, saved["tagger"]))
     except (KeyError, TypeError, RuntimeError) as error:
         raise InputError(Problem(path, None, "its contents are incomplete", REMEDY)) from error
-
-
-def _migrate_from_1(saved: dict[str, Any]) -> None:
-    """Version 1 has no tagger, and knows neither relations nor the attributes of mentions."""
-    saved["tagger"] = None
-    for model in saved["models"]:
-        model["vocabulary"] |= {"relations": [NONE], "mention_attributes": [], "traits": [NONE]}
-        for schema in model["schemas"]:
-            schema |= {"relation_types": {}, "mention_attributes": {}, "reach": 0}
-
-
-def _described(model: Model) -> dict[str, Any]:
-    transformer = model.network.embeddings.transformer
-    return {
-        "event_types": model.event_types,
-        "parser": model.parser,
-        "schemas": [schema.to_dict() for schema in model.schemas],
-        "settings": asdict(model.network.settings),
-        "vocabulary": asdict(model.network.vocabulary),
-        "transformer": transformer.describe() if transformer else None,
-    }
-
-
-def _described_tagger(tagger: Tagger) -> dict[str, Any]:
-    return {
-        "size": tagger.size,
-        "vocabulary": asdict(tagger.vocabulary),
-        "names": torch.from_numpy(tagger.coupling.keys.view(np.int64)),
-        "coupling": torch.from_numpy(tagger.coupling.values),
-    }
-
-
-def _restore_tagger(saved: dict[str, Any], vectors: WordVectors) -> Tagger:
-    coupling = Coupling(saved["names"].numpy().view(np.uint64), saved["coupling"].numpy())
-    tagger = Tagger.untrained(TaggerVocabulary(**saved["vocabulary"]), vectors, coupling, saved["size"])
-    tagger.network.load_state_dict(saved["weights"])
-    return tagger
-
-
-def _restore(saved: dict[str, Any], vectors: WordVectors) -> Model:
-    schemas = [Schema.from_dict(schema) for schema in saved["schemas"]]
-    vocabulary, settings = Vocabulary(**saved["vocabulary"]), ModelSettings(**saved["settings"])
-    transformer = Transformer.described(saved["transformer"]) if saved["transformer"] else None
-    network = Network(vocabulary, schemas, vectors.size, settings, transformer)
-    network.load_state_dict(saved["weights"])
-    return Model(network, vectors, schemas, saved["event_types"], saved["parser"])

@@ -1,4 +1,4 @@
-"""Where a process computes."""
+"""Chooses the CPU or a GPU."""
 
 import os
 
@@ -9,6 +9,8 @@ from bioevent.errors import BioeventError
 
 def choose_device(wanted: str) -> str:
     """auto, cpu or gpu to torch's name for it. Of several processes on a node, each takes its own GPU."""
+    if wanted not in ("auto", "cpu", "gpu"):
+        raise BioeventError(f"device is '{wanted}'; choose one of: auto, cpu, gpu")
     if wanted == "gpu" and not torch.cuda.is_available():
         raise BioeventError(
             f"a GPU was asked for, but torch {torch.__version__} sees none; install a CUDA build of torch, "

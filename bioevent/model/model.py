@@ -1,11 +1,20 @@
 """A network with everything that it needs in order to run."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from bioevent.annotation.schema import Schema
-from bioevent.model.examples import Featurizer
+from bioevent.layers.inputs import SentenceInput, Vocabulary
+from bioevent.layers.transformer import Transformer
+from bioevent.model.examples import Example, LabelledCorpus, Labels
 from bioevent.model.network import Network
+from bioevent.settings import ModelSettings
+from bioevent.tasks.events.graph import Graph
+from bioevent.tasks.events.targets import EventLabels, EventTargets, list_nodes
+from bioevent.tasks.relations.passages import Passage
+from bioevent.tasks.relations.targets import RelationLabels, RelationTargets
+from bioevent.text.sentence import Sentence
 from bioevent.text.vectors import WordVectors
 
 
@@ -13,7 +22,7 @@ from bioevent.text.vectors import WordVectors
 class Model:
     """`schemas` has one entry for each training corpus, and the first is the one that the model predicts.
 
-    `event_types` are those that it answers for. It may know others, and then finds them as arguments.
+    It predicts `event_types`. It may have learnt other types too, and then finds those only as arguments.
     """
 
     network: Network
@@ -26,15 +35,62 @@ class Model:
     def schema(self) -> Schema:
         return self.schemas[0]
 
-    @cached_property
-    def featurizer(self) -> Featurizer:
+    @property
+    def learnt_types(self) -> list[str]:
+        """The event types that its trigger detector can find."""
+        labelled = " ".join(self.network.labels.events.triggers).split()
+        return [name for name in self.schema.event_types if name in labelled]
+
+    def input(self, sentence: Sentence, corpus: int = 0) -> SentenceInput:
         network = self.network
-        return Featurizer(
-            network.vocabulary, self.vectors, network.embeddings.transformer, network.settings.is_paper
+        return SentenceInput.of(
+            sentence, network.vocabulary, self.vectors, network.embeddings.transformer, corpus
         )
 
-    @cached_property
-    def known_types(self) -> list[str]:
-        """The event types that its trigger detector can find."""
-        labelled = {name for label in self.network.vocabulary.triggers for name in label.split()}
-        return [name for name in self.schema.event_types if name in labelled]
+    def examples(self, corpora: Iterable[LabelledCorpus], extra_weight: float = 1.0) -> Iterator[Example]:
+        """`extra_weight` is that of every corpus but the first."""
+        for index, corpus in enumerate(corpora):
+            weight = extra_weight if index else 1.0
+            yield from (
+                self._example(sentence, graph, None, index, weight) for sentence, graph in corpus.sentences
+            )
+            yield from (self._example(p.sentence, None, p, index, weight) for p in corpus.passages)
+
+    def _example(
+        self, sentence: Sentence, graph: Graph | None, passage: Passage | None, corpus: int, weight: float
+    ) -> Example:
+        labels, schema = self.network.labels, self.schemas[corpus]
+        nodes = list_nodes(sentence, graph or Graph(), every_word=self.network.settings.is_paper)
+        return Example(
+            self.input(sentence, corpus),
+            labels.vocabulary.number(nodes),
+            EventTargets.of(sentence, graph, nodes, schema, labels.events),
+            RelationTargets.of(passage, schema, labels.relations)
+            if passage
+            else RelationTargets.blank(len(nodes), labels.relations),
+            weight,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """All but the weights and the word vectors."""
+        transformer = self.network.embeddings.transformer
+        return {
+            "event_types": self.event_types,
+            "parser": self.parser,
+            "schemas": [schema.to_dict() for schema in self.schemas],
+            "settings": asdict(self.network.settings),
+            "transformer": transformer.describe() if transformer else None,
+            **asdict(self.network.labels),
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], vectors: WordVectors) -> "Model":
+        schemas = [Schema.from_dict(schema) for schema in saved["schemas"]]
+        labels = Labels(
+            Vocabulary(**saved["vocabulary"]),
+            EventLabels(**saved["events"]),
+            RelationLabels(**saved["relations"]),
+        )
+        transformer = Transformer.described(saved["transformer"]) if saved["transformer"] else None
+        network = Network(labels, schemas, vectors.size, ModelSettings(**saved["settings"]), transformer)
+        return cls(network, vectors, schemas, saved["event_types"], saved["parser"])

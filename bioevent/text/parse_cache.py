@@ -19,22 +19,18 @@ CHUNK_SENTENCES = 500
 
 
 class ParseCache:
-    """The results of one `step` ("tagging" or "parsing") of one parser."""
+    """The results of one parser."""
 
-    def __init__(self, parser: str, step: str) -> None:
-        self.step = step
-        self.path = cache_folder("parses") / f"{parser.replace('/', '-')}-{step}.sqlite"
+    def __init__(self, parser: str) -> None:
+        self.path = cache_folder("parses") / f"{parser.replace('/', '-')}.sqlite"
 
     def fetch(
         self, sentences: Sequence[Words], compute: Callable[[Sequence[Words]], list[Any]], progress: bool
     ) -> list[Any]:
         """One result for each sentence, calling `compute` only on those never seen before."""
         results = self._read(sentences)
-        # Sentences of like length waste no padding in Stanza's batches.
-        missing = sorted((words for words in dict.fromkeys(sentences) if words not in results), key=len)
-        with progress_bar(
-            self.step.capitalize(), "sentences", total=len(missing), disable=not progress
-        ) as bar:
+        missing = [words for words in dict.fromkeys(sentences) if words not in results]
+        with progress_bar("Parsing", "sentences", total=len(missing), disable=not progress) as bar:
             for first in range(0, len(missing), CHUNK_SENTENCES):
                 chunk = missing[first : first + CHUNK_SENTENCES]
                 # Runs that need the same chunk take turns, so only the first computes it.

@@ -1,8 +1,9 @@
 """Sentences, tags and trees for documents, all from one parser."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from bioevent.annotation.document import Document
+from bioevent.annotation.schema import Schema
 from bioevent.errors import BioeventError
 from bioevent.text.conllu import read_conllu
 from bioevent.text.sentence import Sentence
@@ -17,7 +18,8 @@ class Parser:
 
     Parsers differ in their labels, so a model only understands the one that trained it. `name` is that
     parser; if it is not given, the first parser used sets it. Any other is then refused, unless
-    `allow_other` is set. Stanza's `package` defaults to the one in `name`.
+    `allow_other` is set. Stanza's `package` defaults to the one in `name`. `cache` keeps Stanza's parses
+    on disk, which suits a corpus but not literature.
     """
 
     def __init__(
@@ -27,14 +29,11 @@ class Parser:
         conllu: bool = True,
         allow_other: bool = False,
         device: str = "cpu",
+        cache: bool = False,
     ) -> None:
         self.name, self.conllu, self.allow_other = name, conllu, allow_other
         trained_with = name.split("/")[1] if name and name.startswith("stanza/") else DEFAULT_PACKAGE
-        self._stanza = StanzaParser(package or trained_with, device)
-
-    def stop_caching(self) -> None:
-        """For text that is read once. The cache would grow without bound, and make workers wait for it."""
-        self._stanza.cached = False
+        self._stanza = StanzaParser(package or trained_with, device, cache)
 
     def split(self, document: Document) -> list[Sentence]:
         """The document's sentences. Those from a CoNLL-U file already have their tags and trees."""
@@ -50,35 +49,22 @@ class Parser:
             return sentences
         return split_sentences(document)
 
-    def tag(self, sentences: Sequence[Sentence], progress: bool = False) -> list[Sentence]:
-        return self._complete(sentences, [s.tags is None for s in sentences], self._stanza.tag, progress)
-
     def parse(self, sentences: Sequence[Sentence], progress: bool = False) -> list[Sentence]:
-        tagged = self.tag(sentences, progress)
-        return self._complete(tagged, [s.tree is None for s in tagged], self._stanza.parse, progress)
-
-    def parse_some(
-        self,
-        documents: Sequence[Sequence[Sentence]],
-        is_wanted: Callable[[Sentence], bool],
-        progress: bool = False,
-    ) -> list[list[Sentence]]:
-        """Every sentence of every document, with a tree for each that is wanted."""
-        parsed = iter(self.parse([s for own in documents for s in own if is_wanted(s)], progress))
-        return [[next(parsed) if is_wanted(s) else s for s in own] for own in documents]
-
-    def _complete(
-        self,
-        sentences: Sequence[Sentence],
-        lacking: list[bool],
-        step: Callable[[Sequence[Sentence], bool], list[Sentence]],
-        progress: bool,
-    ) -> list[Sentence]:
-        if not any(lacking):
+        """The sentences, each with its tags and its tree."""
+        if not (unparsed := [sentence for sentence in sentences if not sentence.tree]):
             return list(sentences)
         self._accept(self._stanza.name, "text without a CoNLL-U file would be parsed by")
-        done = iter(step([s for s, lacks in zip(sentences, lacking, strict=True) if lacks], progress))
-        return [next(done) if lacks else s for s, lacks in zip(sentences, lacking, strict=True)]
+        parsed = iter(self._stanza.parse(unparsed, progress))
+        return [sentence if sentence.tree else next(parsed) for sentence in sentences]
+
+    def parse_documents(
+        self, documents: Sequence[Document], schema: Schema, progress: bool = False
+    ) -> list[list[Sentence]]:
+        """Every sentence of every document. Only those that may hold an event or a relation are parsed."""
+        split = [self.split(document) for document in documents]
+        wanted = [s for sentences in split for s in sentences if schema.may_hold_events(s.entities)]
+        parsed = iter(self.parse(wanted, progress))
+        return [[next(parsed) if schema.may_hold_events(s.entities) else s for s in each] for each in split]
 
     def _accept(self, name: str, context: str) -> None:
         self.name = self.name or name

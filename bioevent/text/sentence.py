@@ -1,4 +1,4 @@
-"""A sentence of a document, which gains tags and then a tree on its way through the parser."""
+"""A sentence of a document, with its tags and its dependency tree once it is parsed."""
 
 from dataclasses import dataclass
 from functools import cached_property

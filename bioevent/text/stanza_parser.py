@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -28,11 +28,8 @@ BATCH_PAIRS = 60_000
 
 
 class StanzaParser:
-    def __init__(self, package: str, device: str = "cpu") -> None:
-        self.package, self.device = package, device
-        self.cached = True
-        # Parsing needs more of the tagger's output than a `Sentence` keeps.
-        self._latest_tags: dict[Words, Any] = {}
+    def __init__(self, package: str, device: str = "cpu", cache: bool = False) -> None:
+        self.package, self.device, self.cache = package, device, cache
 
     @cached_property
     def name(self) -> str:
@@ -56,65 +53,30 @@ class StanzaParser:
             ) from None
         return f"stanza/{self.package}/{'-'.join(sums)}"
 
-    def tag(self, sentences: Sequence[Sentence], progress: bool) -> list[Sentence]:
-        shown = [_as_shown(sentence) for sentence in sentences]
-        results = self._fetch("tagging", shown, self._run_tagger, progress)
-        self._latest_tags = dict(zip(shown, results, strict=True))
-        return [
-            replace(sentence, tags=tuple(xpos or upos for upos, xpos, _ in tags))
-            for sentence, tags in zip(sentences, results, strict=True)
-        ]
-
     def parse(self, sentences: Sequence[Sentence], progress: bool) -> list[Sentence]:
         shown = [_as_shown(sentence) for sentence in sentences]
-        results = self._fetch("parsing", shown, self._run_parser, progress)
+        distinct = sorted(dict.fromkeys(shown), key=len)  # Sentences of like length waste no padding.
+        results = (
+            ParseCache(self.name).fetch(distinct, self._run, progress) if self.cache else self._run(distinct)
+        )
+        parses = dict(zip(distinct, results, strict=True))
         return [
-            replace(sentence, tree=Tree(tuple(heads), tuple(labels)))
-            for sentence, (heads, labels) in zip(sentences, results, strict=True)
+            replace(sentence, tags=tuple(tags), tree=Tree(tuple(heads), tuple(labels)))
+            for sentence, (tags, heads, labels) in zip(sentences, map(parses.__getitem__, shown), strict=True)
         ]
 
-    def _fetch(
-        self,
-        step: str,
-        sentences: Sequence[Words],
-        compute: Callable[[Sequence[Words]], list[Any]],
-        progress: bool,
-    ) -> list[Any]:
-        if self.cached:
-            return ParseCache(self.name, step).fetch(sentences, compute, progress)
-        distinct = sorted(dict.fromkeys(sentences), key=len)
-        results = dict(zip(distinct, compute(distinct), strict=True))
-        return [results[words] for words in sentences]
-
-    def _tags(self, sentences: Sequence[Words]) -> list[Any]:
-        if all(words in self._latest_tags for words in sentences):
-            return [self._latest_tags[words] for words in sentences]
-        return self._fetch("tagging", sentences, self._run_tagger, progress=False)
-
-    def _run_tagger(self, sentences: Sequence[Words]) -> list[Any]:
-        tagged = self._run("pos", [[{"text": word} for word in words] for words in sentences])
-        return [[(word.upos, word.xpos, word.feats) for word in sentence.words] for sentence in tagged]
-
-    def _run_parser(self, sentences: Sequence[Words]) -> list[Any]:
-        tagged = [
-            [
-                {"text": word, "upos": upos, "xpos": xpos, "feats": feats}
-                for word, (upos, xpos, feats) in zip(words, tags, strict=True)
-            ]
-            for words, tags in zip(sentences, self._tags(sentences), strict=True)
-        ]
-        # Stanza counts heads from 1 and gives the root 0, so subtracting 1 also yields our ROOT.
-        return [
-            ([word.head - 1 for word in sentence.words], [word.deprel for word in sentence.words])
-            for sentence in self._run("lemma,depparse", tagged)
-        ]
-
-    def _run(self, processors: str, sentences: list[list[dict[str, Any]]]) -> Iterator[Any]:
+    def _run(self, sentences: Sequence[Words]) -> list[Any]:
+        """The tags, heads and labels of each sentence."""
         import stanza
 
-        numbered = [[{"id": i, **word} for i, word in enumerate(words, 1)] for words in sentences]
+        numbered = [[{"id": i, "text": word} for i, word in enumerate(words, 1)] for words in sentences]
+        results = []
         for batch in _batches(numbered) if self.device == "cpu" else [numbered]:
-            yield from self._pipeline(stanza.Document(batch), processors=processors).sentences
+            for sentence in self._pipeline(stanza.Document(batch), processors="pos,lemma,depparse").sentences:
+                # Stanza counts heads from 1 and gives the root 0, so subtracting 1 also yields our ROOT.
+                rows = ((word.xpos or word.upos, word.head - 1, word.deprel) for word in sentence.words)
+                results.append(list(zip(*rows, strict=True)))
+        return results
 
     @cached_property
     def _folder(self) -> Path:

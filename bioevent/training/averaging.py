@@ -6,14 +6,14 @@ import json
 import logging
 import random
 from dataclasses import asdict
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 import torch
 from pytorch_lightning import LightningModule
 from torch import Tensor, nn
 
 from bioevent.errors import BioeventError
-from bioevent.model.batch import Tensors
+from bioevent.layers.tensors import Tensors
 from bioevent.settings import TrainingSettings
 
 log = logging.getLogger(__name__)
@@ -30,18 +30,14 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
     The average is an ordinary submodule, so validation, checkpoints and resuming need no swapping.
     """
 
-    # The names of the losses that `losses` returns, which add up to the one that is minimised.
-    parts: tuple[str, ...]
-    totals: Tensor
-
     def __init__(self, network: AnyNetwork, vocabulary: Any, settings: TrainingSettings, seed: int) -> None:
         super().__init__()
         self.settings, self.seed = settings, seed
         self.network: AnyNetwork = copy.deepcopy(network).train()
         self.average: AnyNetwork = copy.deepcopy(network).requires_grad_(False).eval()
         self._vocabulary = hashlib.sha256(json.dumps(asdict(vocabulary)).encode()).hexdigest()
-        # Epoch sums of the losses, and the steps. Lightning's own averaging would cost a millisecond a step.
-        self.register_buffer("totals", torch.zeros(len(self.parts) + 1), persistent=False)
+        # Epoch sums of the losses. Lightning's own averaging would cost a millisecond a step.
+        self._totals: dict[str, Tensor] = {}
         self.validated: dict[str, float] = {}
         for name, parameter in self.network.named_parameters():
             parameter.requires_grad_(
@@ -51,20 +47,27 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
         self._trained: dict[str, Tensor] = {name: self.network.get_parameter(name) for name in trained}
         self._averaged: list[Tensor] = [self.average.get_parameter(name) for name in trained]
 
-    def losses(self, batch: Any) -> tuple[Tensor, ...]:
-        raise NotImplementedError
+    @classmethod
+    def load_from_checkpoint(cls, checkpoint_path: Any, *arguments: Any, **options: Any) -> NoReturn:
+        raise BioeventError(
+            f"a bioevent model is not a Lightning checkpoint; open it with bioevent.load('{checkpoint_path}')"
+        )
+
+    def losses(self, batch: Any) -> dict[str, Tensor]:
+        """The "loss" to minimise, and any parts of it to log."""
+        return dict(self.network.loss(batch))  # type: ignore[operator]
 
     def configure_optimizers(self) -> Any:
-        own: dict[str, Any] = {"params": []}
+        fresh: dict[str, Any] = {"params": []}
         pretrained: dict[str, Any] = {
             "params": [],
             "lr": self.settings.transformer_learning_rate,
             "weight_decay": 0,
         }
         for name, parameter in self._trained.items():
-            (pretrained if name.startswith(PRETRAINED) else own)["params"].append(parameter)
+            (pretrained if name.startswith(PRETRAINED) else fresh)["params"].append(parameter)
         optimizer = torch.optim.Adam(
-            [own, pretrained],
+            [fresh, pretrained],
             lr=self.settings.learning_rate,
             betas=(0.9, 0.99),
             weight_decay=self.settings.l2,
@@ -81,16 +84,13 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
         # Seeding every epoch afresh is what makes a resumed run equal an unbroken one.
         chance = random.Random(f"{self.seed} {self.current_epoch} {self.global_rank}")
         torch.manual_seed(chance.getrandbits(63))
-        self.totals.zero_()
+        self._totals = {}
         self.validated = {}
 
     def training_step(self, batch: Any, batch_index: int) -> Tensor:
-        losses = torch.stack(self.losses(batch))
-        loss = losses.sum()
-        if not loss.isfinite():
-            raise self._diverged()
-        self.totals += nn.functional.pad(losses.detach(), (0, 1), value=1.0)
-        return loss
+        losses = self.losses(batch)
+        self._totals = {name: loss.detach() + self._totals.get(name, 0) for name, loss in losses.items()}
+        return losses["loss"]
 
     def on_train_batch_end(self, outputs: Any, batch: Any, batch_index: int) -> None:
         # Early on the average follows closely, or a short run would end near its random start.
@@ -99,11 +99,17 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
             torch._foreach_lerp_(self._averaged, list(self._trained.values()), 1 - decay)
 
     def on_train_epoch_end(self) -> None:
-        if not all(parameter.isfinite().all() for parameter in self.average.parameters()):
-            raise self._diverged()
-        *sums, steps = self.trainer.strategy.reduce(self.totals).tolist()
-        losses = dict(zip(self.parts, sums, strict=True)) | {"loss": sum(sums)}
-        values = {f"train/{name}": total / steps for name, total in losses.items()} | self.validated
+        totals = self.trainer.strategy.reduce(torch.stack(list(self._totals.values())))
+        # Checked once an epoch, since each look makes the host wait for a GPU. A broken epoch is never saved.
+        if not all(values.isfinite().all() for values in (totals, *self.average.parameters())):
+            raise BioeventError(
+                f"training diverged in epoch {self.current_epoch + 1}: the loss is not a number; "
+                "start again with a lower training.learning_rate, or with trainer.precision=32-true"
+            )
+        means = (totals / self.trainer.num_training_batches).tolist()
+        values = {
+            f"train/{name}": mean for name, mean in zip(self._totals, means, strict=True)
+        } | self.validated
         if self.logger:
             self.logger.log_metrics({"epoch": self.current_epoch + 1, **values}, step=self.global_step)
             self.logger.save()
@@ -122,7 +128,7 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
             )
 
     def _plan(self) -> dict[str, Any]:
-        """What the saved weights, optimiser and schedule only make sense with."""
+        """What must not change between stopping and resuming."""
         return {
             "vocabulary": self._vocabulary,
             "processes": self.trainer.world_size,
@@ -131,9 +137,3 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
 
     def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
         return batch.to(device) if isinstance(batch, Tensors) else batch
-
-    def _diverged(self) -> BioeventError:
-        return BioeventError(
-            f"training diverged in epoch {self.current_epoch + 1}: the loss is not a number; "
-            "start again with a lower training.learning_rate, or with trainer.precision=32-true"
-        )

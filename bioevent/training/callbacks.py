@@ -1,4 +1,4 @@
-"""Where a fit departs from what Lightning would do by itself."""
+"""Lightning callbacks for checkpoints, signals, validation and progress."""
 
 import signal
 import time

@@ -1,8 +1,8 @@
-"""Parsed training sentences, and the batches that Lightning draws from them."""
+"""The batches that Lightning draws from the training examples."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence, Sized
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -10,76 +10,13 @@ from pytorch_lightning import LightningDataModule
 from torch.utils.data import DataLoader, Dataset, Sampler
 
 from bioevent.annotation.document import Document
-from bioevent.annotation.schema import Schema
+from bioevent.layers.batch import Tokens, batches_by_length
+from bioevent.layers.tensors import Tensors
 from bioevent.layers.transformer import Transformer
-from bioevent.model.batch import Batch, Tensors, batches_by_length
 from bioevent.model.examples import Example
-from bioevent.model.extractor import may_hold_events
-from bioevent.model.model import Model
 from bioevent.progress import progress_bar
-from bioevent.tasks.events.encoding import encode, own_labels_only
-from bioevent.tasks.events.graph import Graph
-from bioevent.tasks.relations.passages import (
-    Passage,
-    encode_passages,
-    learn_habits,
-    learn_reach,
-    split_passages,
-)
-from bioevent.text.parser import Parser
-from bioevent.text.sentence import Sentence
 
 VALIDATION_DOCUMENTS = 100
-FROZEN_BATCH_TOKENS = 2000
-
-
-@dataclass
-class LabelledCorpus:
-    """One corpus, parsed, with its gold: sentences that could hold events, and passages for relations."""
-
-    schema: Schema
-    sentences: list[tuple[Sentence, Graph]]
-    passages: list[Passage]
-
-    @classmethod
-    def of(cls, documents: Sequence[Document], parser: Parser) -> "LabelledCorpus":
-        schema = Schema.learn(documents)
-        parsed = parse_documents(documents, schema, parser)
-        schema = replace(schema, reach=learn_reach(documents, parsed))
-        labelled, passages = [], []
-        for document, sentences in zip(documents, parsed, strict=True):
-            if schema.event_types:
-                graphs = zip(sentences, encode(document, sentences, schema), strict=True)
-                labelled += [pair for pair in graphs if may_hold_events(pair[0], schema)]
-            if schema.has_links:
-                passages.append(split_passages(document, sentences, schema))
-                encode_passages(document, passages[-1])
-        learn_habits(passages)
-        return cls(schema, labelled, [passage for own in passages for passage in own])
-
-    def with_own_labels_only(self, event_types: Sequence[str]) -> "LabelledCorpus":
-        sentences = [
-            (sentence, own_labels_only(graph, event_types, self.schema)) for sentence, graph in self.sentences
-        ]
-        return replace(self, sentences=sentences, passages=[])
-
-
-def parse_documents(documents: Sequence[Document], schema: Schema, parser: Parser) -> list[list[Sentence]]:
-    split = [parser.split(document) for document in documents]
-    return parser.parse_some(split, lambda sentence: may_hold_events(sentence, schema), progress=True)
-
-
-def make_examples(
-    corpora: Mapping[str, LabelledCorpus], model: Model, extra_weight: float = 1.0
-) -> list[Example]:
-    examples = []
-    for index, corpus in enumerate(corpora.values()):
-        own = [model.featurizer.labelled_example(*pair, corpus.schema, index) for pair in corpus.sentences]
-        own += [
-            model.featurizer.passage_example(passage, corpus.schema, index) for passage in corpus.passages
-        ]
-        examples += [replace(example, weight=extra_weight) for example in own] if index else own
-    return examples
 
 
 @torch.no_grad()
@@ -87,14 +24,11 @@ def add_frozen_states(examples: Sequence[Example], transformer: Transformer, dev
     """A frozen transformer gives the same states in every epoch, so it need run only once."""
     transformer.to(device).eval()
     lengths = [len(example) for example in examples]
-    batches = list(batches_by_length(range(len(examples)), lengths, FROZEN_BATCH_TOKENS))
-    for indices in progress_bar("Transformer", "batches", batches):
-        tokens = Batch.of([examples[i] for i in indices]).to(torch.device(device)).tokens
-        states = (
-            transformer(tokens.pieces, len(tokens.words)).half().cpu().split([lengths[i] for i in indices])
-        )
-        for index, own in zip(indices, states, strict=True):
-            examples[index].contextual = own.numpy()
+    for indices in progress_bar("Transformer", "batches", list(batches_by_length(lengths))):
+        tokens = Tokens.of([examples[i].sentence for i in indices]).to(torch.device(device))
+        states = transformer(tokens.pieces, len(tokens.words)).half().cpu()
+        for index, sentence_states in zip(indices, states.split([lengths[i] for i in indices]), strict=True):
+            examples[index].sentence.transformer_states = sentence_states.numpy()
 
 
 class LengthBatches(Sampler[list[int]]):
@@ -106,7 +40,7 @@ class LengthBatches(Sampler[list[int]]):
         self.lengths, self.max_tokens, self.seed = lengths, max_tokens, seed
         self.rank, self.processes = rank, processes
         self.epoch = 0
-        total = sum(1 for _ in batches_by_length(range(len(lengths)), lengths, max_tokens))
+        total = sum(1 for _ in batches_by_length(lengths, max_tokens))
         self.steps = -(-total // processes)
 
     def set_epoch(self, epoch: int) -> None:
@@ -118,7 +52,7 @@ class LengthBatches(Sampler[list[int]]):
     def __iter__(self) -> Iterator[list[int]]:
         chance = random.Random(f"{self.seed} {self.epoch}")
         order = chance.sample(range(len(self.lengths)), len(self.lengths))
-        batches = list(batches_by_length(order, self.lengths, self.max_tokens))
+        batches = list(batches_by_length(self.lengths, self.max_tokens, order))
         chance.shuffle(batches)
         # Processes must take equally many steps, so the last may repeat one of the first batches.
         for step in range(self.steps):

@@ -25,12 +25,12 @@ def read_extra(
         return {}
     papers, texts = own_texts(target, [*split.train, *split.devel])
     taken = set(map(letters, texts))
-    own_types = {mention.type for document in split.train for mention in document.mentions.values()}
-    names = {name: ours for group in same_types for ours in group if ours in own_types for name in group}
-    names = {name: ours for name, ours in names.items() if name not in own_types}
+    target_types = {mention.type for document in split.train for mention in document.mentions.values()}
+    names = {name: ours for group in same_types for ours in group if ours in target_types for name in group}
+    names = {name: ours for name, ours in names.items() if name not in target_types}
 
     # A brat file passes a site for a given entity, where the target may have to find it.
-    withheld = own_types - {entity.type for document in split.train for entity in document.entities}
+    withheld = target_types - {entity.type for document in split.train for entity in document.entities}
 
     corpora = {}
     for corpus in extra:

@@ -12,7 +12,7 @@ from bioevent.annotation.schema import Schema
 from bioevent.scoring.counts import Counts
 from bioevent.scoring.scorer import Scorer
 from bioevent.tasks.events.encoding import Anchors
-from bioevent.text.tokens import split_sentences
+from bioevent.text.sentence import Sentence
 
 ROWS = ("event", "relation", "attribute", "trigger", "argument")
 
@@ -20,7 +20,7 @@ ROWS = ("event", "relation", "attribute", "trigger", "argument")
 class ExtractionScore(Metric):
     """F1 of whole events by the official rules, of their triggers and arguments, relations and attributes.
 
-    A trigger is right if its type and last word are. An argument is right if its trigger, role and filler
+    A trigger is right if its type and head word are. An argument is right if its trigger, role and filler
     are. `event_types` narrows them all.
     """
 
@@ -36,7 +36,7 @@ class ExtractionScore(Metric):
         self.add_state("counts", torch.zeros(len(ROWS), 4, dtype=torch.long), dist_reduce_fx="sum")
         self.add_state("documents", torch.tensor(0), dist_reduce_fx="sum")
 
-    def update(self, gold: list[Document], answers: list[Document]) -> None:
+    def update(self, gold: list[Document], answers: list[Document], sentences: list[list[Sentence]]) -> None:
         tally = self.scorer.score(gold, {answer.id: answer for answer in answers}, self.event_types).tally
         rows = [
             tally.total("events"),
@@ -45,9 +45,8 @@ class ExtractionScore(Metric):
             Counts(),
             Counts(),
         ]
-        for document, answer in zip(gold, answers, strict=True):
-            sentences = split_sentences(document)
-            parts = (self._parts(Anchors(side, sentences)) for side in (document, answer))
+        for document, answer, in_document in zip(gold, answers, sentences, strict=True):
+            parts = (self._parts(Anchors(side, in_document)) for side in (document, answer))
             for row, (wanted, found) in enumerate(zip(*parts, strict=True), ROWS.index("trigger")):
                 rows[row] += Counts(len(wanted), len(wanted & found), len(found), len(wanted & found))
         self.counts += torch.tensor([astuple(row) for row in rows], device=self.device)

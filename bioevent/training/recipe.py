@@ -8,16 +8,16 @@ from pathlib import Path
 
 import torch
 
+from bioevent.annotation.document import Document
+from bioevent.annotation.schema import Schema
 from bioevent.corpora.splits import Split
 from bioevent.errors import BioeventError
 from bioevent.layers.transformer import Transformer
-from bioevent.model.batch import Batch
 from bioevent.model.checkpoint import Checkpoint, load_checkpoint
 from bioevent.model.devices import choose_device
-from bioevent.model.examples import Example
+from bioevent.model.examples import Batch, Example, LabelledCorpus, Labels
 from bioevent.model.model import Model
 from bioevent.model.network import Network
-from bioevent.model.vocabulary import Vocabulary
 from bioevent.scoring.exact import has_entities_alone
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import ModelSettings, TrainingSettings, TrainSettings
@@ -25,13 +25,7 @@ from bioevent.tasks.entities.tagger import Tagger
 from bioevent.text.parser import Parser
 from bioevent.text.vectors import WordVectors
 from bioevent.text.word2vec import vectors_from_texts
-from bioevent.training.data import (
-    LabelledCorpus,
-    TrainingData,
-    add_frozen_states,
-    make_examples,
-    parse_documents,
-)
+from bioevent.training.data import TrainingData, add_frozen_states
 from bioevent.training.extra import read_extra
 from bioevent.training.fitting import Stage, fit
 from bioevent.training.module import JointModule
@@ -61,13 +55,14 @@ class Recipe:
             settings.parser.conllu,
             settings.parser.allow_other,
             self.device,
+            cache=True,
         )
         self.transformer = self.start.network.embeddings.transformer if self.start else None
         if settings.model.transformer and not self.start:
             self.transformer = Transformer.pretrained(settings.model.transformer)
         extra = read_extra(settings.extra_corpora, settings.corpus, split, settings.same_types)
         documents = {settings.corpus.name: split.train, **extra}
-        texts = [document.text for own in documents.values() for document in own]
+        texts = [document.text for corpus in documents.values() for document in corpus]
         self.vectors = self._vectors(texts, self.start or start.tagger)
         self.tagging = Tagging.prepare(settings, split.train, self.vectors, start.tagger)
         self.corpora: dict[str, LabelledCorpus] = {}
@@ -77,7 +72,7 @@ class Recipe:
                     "entities alone train one tagger, on one corpus; leave extra= and ensemble= out"
                 )
             return
-        self.corpora = {name: LabelledCorpus.of(own, self.parser) for name, own in documents.items()}
+        self.corpora = {name: self._labelled(corpus) for name, corpus in documents.items()}
         target = self.corpora[settings.corpus.name]
         self.schema = target.schema
         if settings.model.is_paper and not self.schema.event_types:
@@ -90,7 +85,13 @@ class Recipe:
                 "mentions, so there is nothing to learn; python -m bioevent.check shows what is lost"
             )
         # Now rather than after training, in case they come from another parser or cannot be read.
-        parse_documents(split.devel, self.schema, self.parser)
+        self.parser.parse_documents(split.devel, self.schema, progress=True)
+
+    def _labelled(self, documents: Sequence[Document]) -> LabelledCorpus:
+        schema = Schema.learn(documents)
+        return LabelledCorpus.of(
+            documents, self.parser.parse_documents(documents, schema, progress=True), schema
+        )
 
     def train(self, wanted: Sequence[list[str]], folder: Path) -> Iterator[list[Model]]:
         """For each set of event types in `wanted`, the members of its ensemble."""
@@ -99,7 +100,9 @@ class Recipe:
             return
         if self.settings.model.is_paper:
             for event_types in wanted:
-                corpora = {name: own.with_own_labels_only(event_types) for name, own in self.corpora.items()}
+                corpora = {
+                    name: corpus.only_event_types(event_types) for name, corpus in self.corpora.items()
+                }
                 yield self._fit(*self._untrained(corpora, event_types), training, folder)
             return
 
@@ -109,10 +112,12 @@ class Recipe:
         shared = self._fit(untrained, examples, training, folder)
         rate = training.learning_rate * SPECIALISING_RATE
         briefly = replace(training, epochs=training.type_epochs, learning_rate=rate, validations=0)
-        own_examples = [example for example in examples if example.corpus == 0]
+        target_examples = [example for example in examples if example.sentence.corpus == 0]
         for event_types in wanted:
             members = [replace(model, event_types=event_types) for model in shared]
-            yield members if event_types == every_type else self._fit(members, own_examples, briefly, folder)
+            yield (
+                members if event_types == every_type else self._fit(members, target_examples, briefly, folder)
+            )
 
     def _untrained(
         self, corpora: dict[str, LabelledCorpus], event_types: list[str]
@@ -120,19 +125,17 @@ class Recipe:
         """A model for each seed of the ensemble, and the examples that they share."""
         assert self.parser.name
         schemas = [corpus.schema for corpus in corpora.values()]
-        sentences = [pair for corpus in corpora.values() for pair in corpus.sentences]
-        passages = [(passage, corpus.schema) for corpus in corpora.values() for passage in corpus.passages]
-        vocabulary = Vocabulary.learn(dict(zip(corpora, schemas, strict=True)), sentences, passages)
+        labels = Labels.learn(corpora)
         if self.start:
-            vocabulary = with_inputs_of(self.start.network.vocabulary, vocabulary)
+            labels = with_inputs_of(self.start.network.labels, labels)
         models = []
         for seed in range(self.settings.seed, self.settings.seed + self.settings.ensemble):
             torch.manual_seed(seed)
-            network = Network(vocabulary, schemas, self.vectors.size, self.settings.model, self.transformer)
+            network = Network(labels, schemas, self.vectors.size, self.settings.model, self.transformer)
             if self.start:
                 transfer(self.start.network, network, self.settings.same_types)
             models.append(Model(network, self.vectors, schemas, event_types, self.parser.name))
-        examples = make_examples(corpora, models[0], self.settings.training.extra_weight)
+        examples = list(models[0].examples(corpora.values(), self.settings.training.extra_weight))
         if self.transformer and not self.settings.training.transformer_learning_rate:
             add_frozen_states(examples, self.transformer, self.device)
         return models, examples
@@ -149,7 +152,7 @@ class Recipe:
             data = TrainingData(examples, Batch.of, self.split.devel, training.batch_tokens, seed)
             stage = Stage(name, folder / "logs" / folder_name(name), resume=self.settings.resume is not None)
             fit(module, data, stage, self.settings.trainer)
-            fitted.append(module.result)
+            fitted.append(replace(model, network=module.average))
         return fitted
 
     def _vectors(self, texts: list[str], start: Model | Tagger | None) -> WordVectors:

@@ -18,7 +18,7 @@ from bioevent.corpora.splits import Split, make_splits
 from bioevent.errors import BioeventError, Interrupted
 from bioevent.formats.files import create_files
 from bioevent.model.checkpoint import FILE_NAME, Checkpoint, save_checkpoint
-from bioevent.model.extractor import Extractor
+from bioevent.model.extractor import load
 from bioevent.pages.report import write_run_pages
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
@@ -57,8 +57,8 @@ def train(settings: TrainSettings) -> Report | None:
             for members in recipe.train(wanted, folder):
                 checkpoint.models += members
                 if len(wanted) > 1:
-                    own = folder / folder_name(members[0].event_types[0])
-                    save_checkpoint(replace(checkpoint, models=members), own / FILE_NAME)
+                    type_folder = folder / folder_name(members[0].event_types[0])
+                    save_checkpoint(replace(checkpoint, models=members), type_folder / FILE_NAME)
             reports.append(_save_and_score(checkpoint, folder, split, scorer, settings))
     if not is_first:
         return None
@@ -68,7 +68,7 @@ def train(settings: TrainSettings) -> Report | None:
     write_json(output / REPORT_FILE, {"corpus": settings.corpus.name, "split": scored_on, **report.to_dict()})
     for leftover in [*output.rglob(RESUME_FILE), *output.rglob(f"{PARTIAL}*")]:
         leftover.unlink()
-    print(f"\n{settings.corpus.name} {scored_on}, {report.table()}\n\nThe run's files are in {output}")
+    log.info("The run's files are in %s. Its score on %s %s:", output, settings.corpus.name, scored_on)
     return report
 
 
@@ -109,8 +109,8 @@ def _save_and_score(
 ) -> Report:
     """The score is that of the saved file, through the code that `evaluate` and `predict` use."""
     save_checkpoint(checkpoint, folder / FILE_NAME)
-    extractor = Extractor.load(folder / FILE_NAME, settings.parser, settings.trainer.accelerator)
-    tagged = {d.id: extractor.tagger.find(d) for d in split.devel} if extractor.tagger else {}
+    extractor = load(folder / FILE_NAME, settings.trainer.accelerator, parser=settings.parser, cache=True)
+    tagged = {d.id: d for d in extractor.tagger.find(split.devel)} if extractor.tagger else {}
     answers = extractor.answer(split.devel) if extractor.ensembles else tagged
     report = scorer.score(split.devel, answers, extractor.reported_types)
     if tagged:  # The tagger is scored beside the rest, which keeps the given entities.

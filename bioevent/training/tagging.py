@@ -15,12 +15,13 @@ from bioevent.scoring.exact import has_entities_alone
 from bioevent.settings import TaggerSettings, TrainSettings
 from bioevent.tasks.entities.coupling import Coupling
 from bioevent.tasks.entities.spans import NamedSentence, named_sentences
-from bioevent.tasks.entities.tagger import NO_COUPLING, Tagger, TaggerVocabulary
+from bioevent.tasks.entities.tagger import NO_COUPLING, Tagger
+from bioevent.tasks.entities.targets import TaggerVocabulary
 from bioevent.text.vectors import WordVectors
+from bioevent.training.averaging import AveragingModule
 from bioevent.training.data import TrainingData
 from bioevent.training.fitting import Stage, fit
-from bioevent.training.module import TaggerModule
-from bioevent.training.transfer import transfer_tagger
+from bioevent.training.transfer import transfer
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,10 @@ class Tagging:
                     "tagger.epochs above 0, and entities that are whole words"
                 )
             return None
-        entities, learnt = sum(len(d.entities) for d in documents), sum(len(own.types) for own in labelled)
+        entities, learnt = (
+            sum(len(d.entities) for d in documents),
+            sum(len(named.types) for named in labelled),
+        )
         if learnt < entities:
             log.info(
                 "The tagger learns %d of %d entities; the rest are not runs of whole tokens", learnt, entities
@@ -67,18 +71,20 @@ class Tagging:
         torch.manual_seed(settings.seed)
         tagger = Tagger.untrained(vocabulary, vectors, coupling, size)
         if start and (coupling is start.coupling):  # Its weights mean nothing with other statistics.
-            transfer_tagger(start, tagger, settings.same_types)
+            transfer(start.network, tagger.network, settings.same_types)
         return cls(settings, tagger, labelled)
 
     def train(self, folder: Path) -> Tagger:
         settings, tagger = self.settings, self.untrained
         log.info("Training the entity tagger on %d sentences", len(self.labelled))
-        training = replace(settings.training, epochs=settings.tagger.epochs, min_epochs=MIN_EPOCHS)
-        module = TaggerModule(tagger, training, settings.seed)
+        training = replace(
+            settings.training, epochs=settings.tagger.epochs, min_epochs=MIN_EPOCHS, validations=0
+        )
+        module = AveragingModule(tagger.network, tagger.vocabulary, training, settings.seed)
         examples = [tagger.example(named) for named in self.labelled]
         data = TrainingData(examples, tagger.batch, [], training.batch_tokens, settings.seed)
         fit(module, data, Stage("tagger", folder / "logs" / STAGE, bool(settings.resume)), settings.trainer)
-        return module.result
+        return replace(tagger, network=module.average)
 
 
 def _coupling(settings: TaggerSettings, labelled: Sequence[NamedSentence]) -> Coupling:

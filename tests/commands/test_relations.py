@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 import torch
 from markup import links
+from networks import equal_weights, labelled
 from running import report, run, train_tiny
 
 import bioevent
@@ -14,10 +15,10 @@ from bioevent.annotation.document import Attribute, Link, Relation
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_answers, read_folder, write_document
-from bioevent.model.batch import Batch
+from bioevent.model.examples import Batch
 from bioevent.scoring.scorer import Scorer
-from bioevent.text.parser import Parser
-from bioevent.training.data import LabelledCorpus, make_examples
+
+pytestmark = pytest.mark.slow
 
 
 def write_corpus(root, events):
@@ -79,12 +80,12 @@ def test_what_a_model_only_copies_from_its_input_is_kept_but_earns_nothing(mixed
 def test_any_batch_gives_every_parameter_a_gradient_and_weights_scale_its_loss(mixed):
     """DDP waits for all of them."""
     model = bioevent.load(mixed / "run", "cpu").ensembles[0].first
-    corpus = LabelledCorpus.of(read_folder(mixed / "train", given_types=["Protein"]), Parser())
-    sentence, *_, passage = make_examples({"mixed": corpus}, model)
-    type_weights = model.network.type_weights([], others=1.0)
+    corpus = labelled(read_folder(mixed / "train", given_types=["Protein"]))
+    sentence, *_, passage = model.examples([corpus])
+    type_weights = equal_weights(model.network)
     for example in (sentence, passage):
         whole, half = (
-            sum(model.network.loss(Batch.of([replace(example, weight=weight)]), type_weights))
+            model.network.loss(Batch.of([replace(example, weight=weight)]), type_weights)["loss"]
             for weight in (1.0, 0.5)
         )
         assert half.item() == pytest.approx(whole.item() / 2)

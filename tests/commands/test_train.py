@@ -6,14 +6,17 @@ from pathlib import Path
 
 import pytest
 import torch
+from networks import graphs
 from running import TINY, report, run, train_tiny, weights
 
+from bioevent import load
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder, write_document
 from bioevent.model.checkpoint import load_checkpoint
-from bioevent.model.extractor import Extractor
 from bioevent.train import configure
+
+pytestmark = pytest.mark.slow
 
 
 def logged(output, stage="all"):
@@ -71,7 +74,7 @@ def test_multirun_trains_a_model_for_each_value(tmp_path):
         result = report(tmp_path / "sweep" / f"{job}-{name}")
         assert list(result["types"]) == [name]
         assert result["events"] == result["types"][name]
-    assert Extractor.load(tmp_path / "sweep").event_types == ["Binding", "Phosphorylation"]
+    assert load(tmp_path / "sweep").event_types == ["Binding", "Phosphorylation"]
 
 
 @pytest.mark.parametrize("recipe", [(), ("experiment=paper",)], ids=["default", "paper"])
@@ -80,8 +83,8 @@ def test_per_type_models_merge_into_nested_events(tmp_path, recipe):
     folders = sorted(path.parent for path in (tmp_path / "each").glob("*/model.ckpt"))
     assert len(folders) == 9
     documents = read_folder(SAMPLE / "train")
-    answers = list(Extractor.load(folders).extract(documents))
-    assert answers == list(Extractor.load(tmp_path / "each").extract(documents))
+    answers = list(load(folders).extract(documents))
+    assert answers == list(load(tmp_path / "each").extract(documents))
     nested = {
         (event.type, answer.events[argument.filler_id].type)
         for answer in answers
@@ -91,12 +94,12 @@ def test_per_type_models_merge_into_nested_events(tmp_path, recipe):
     }
     assert ("Positive_regulation", "Phosphorylation") in nested
 
-    for answer in Extractor.load(tmp_path / "each" / "Positive_regulation").extract(documents):
+    for answer in load(tmp_path / "each" / "Positive_regulation").extract(documents):
         write_document(tmp_path / "alone", answer, "standoff")
     assert any(document.events for document in read_folder(tmp_path / "alone"))
 
     (binding,) = load_checkpoint(tmp_path / "each" / "Binding").models
-    assert (binding.known_types == ["Binding"]) == bool(recipe)
+    assert (binding.learnt_types == ["Binding"]) == bool(recipe)
 
 
 def test_an_ensemble_averages_the_models_of_consecutive_seeds(tiny_run, tmp_path):
@@ -106,12 +109,11 @@ def test_an_ensemble_averages_the_models_of_consecutive_seeds(tiny_run, tmp_path
     torch.testing.assert_close(weights(tmp_path / "both.ckpt"), weights(tmp_path / "pair"), rtol=0, atol=0)
 
     def confidences(checkpoint):
-        extractor = Extractor.load(checkpoint)
+        extractor = load(checkpoint)
         sentences = extractor.parser.split(read_folder(SAMPLE / "devel")[0])
-        graphs = extractor.ensembles[0].find_triggers(sentences)
         return {
             (i, node): found.confidence
-            for i, graph in enumerate(graphs)
+            for i, graph in enumerate(graphs(extractor, sentences))
             for node, found in graph.nodes.items()
         }
 
@@ -170,7 +172,7 @@ def test_fine_tuning_starts_from_the_labels_that_both_corpora_have(sample_run, o
     scratch = train_tiny(tmp_path / "scratch", *custom)
     tuned = train_tiny(tmp_path / "tuned", *custom, f"init={sample_run}", "same_types=[[Protein,Gene]]")
     assert tuned.types["Phosphorylation"].f1 > scratch.types["Phosphorylation"].f1 + 30
-    assert "Docking" in load_checkpoint(tmp_path / "tuned").models[0].known_types
+    assert "Docking" in load_checkpoint(tmp_path / "tuned").models[0].learnt_types
 
 
 def test_cross_validation_scores_each_document_once(tmp_path):
@@ -184,9 +186,9 @@ def test_an_extra_corpus_trains_the_model_but_adds_no_types_to_its_answers(own_c
     target = ("corpus=custom", f"corpus.train={SAMPLE / 'devel'}", f"corpus.devel={SAMPLE / 'devel'}")
     train_tiny(tmp_path / "run", *target, f"extra=['{own_corpus}']", "same_types=[[Protein,Gene]]")
     (model,) = load_checkpoint(tmp_path / "run").models
-    assert "Docking" in model.network.vocabulary.triggers
+    assert "Docking" in model.network.labels.events.triggers
     assert "Gene" not in model.network.vocabulary.node_types
-    answers = Extractor.load(tmp_path / "run").extract(read_folder(SAMPLE / "train"))
+    answers = load(tmp_path / "run").extract(read_folder(SAMPLE / "train"))
     assert {
         event.type for answer in answers for event in answer.events.values()
     } <= model.schema.event_types.keys()

@@ -7,11 +7,11 @@ import pytest
 import torch
 from running import report, train_tiny
 
+from bioevent import load
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder
 from bioevent.layers.transformer import Pieces, Transformer
-from bioevent.model.extractor import Extractor
 from bioevent.scoring.scorer import Scorer
 
 transformers = pytest.importorskip("transformers")
@@ -69,7 +69,7 @@ def test_the_checkpoint_holds_the_transformer(folder, tmp_path, rate):
     train_tiny(tmp_path / "run", f"model.transformer={folder}", f"training.transformer_learning_rate={rate}")
     shutil.rmtree(folder)
 
-    extractor = Extractor.load(tmp_path / "run")
+    extractor = load(tmp_path / "run")
     saved = extractor.ensembles[0].first.network.embeddings.transformer.state_dict()
     assert all(torch.equal(saved[name], pretrained[name]) for name in pretrained) == (rate == 0)
     gold = read_folder(SAMPLE / "devel")

@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from trees import trees
 
-from bioevent.layers.paths import Paths
+from bioevent.layers.paths import Paths, Trees
 from bioevent.layers.tree_lstm import BidirectionalTreeLSTM
-from bioevent.model.batch import Trees
 
 forests = st.lists(trees(), min_size=1, max_size=4)
 
@@ -76,7 +75,7 @@ def test_a_tree_lstm_over_paths_sees_each_shortest_path_alone(tree, data):
     token = st.integers(0, len(parents) - 1)
     pairs = data.draw(st.lists(st.tuples(token, token), min_size=1, max_size=5))
 
-    paths = Paths.between(*torch.tensor(pairs).T, batch)
+    paths = Paths.between(*np.array(pairs).T, batch)
     tokens, forest, ends = paths.as_forest()
     up, down = layer(inputs[tokens], forest)
 

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,27 +12,39 @@ from bioevent.errors import BioeventError
 from bioevent.formats.jsonl import iter_jsonl
 from bioevent.mining.job import Job
 from bioevent.mining.journal import Journal
+from bioevent.model.checkpoint import Checkpoint
+from bioevent.model.entity_types import map_entity_types
+from bioevent.model.extractor import Extractor
 
 
 class Killed(BaseException):
     pass
 
 
-class Stub:
+class FirstWord:
+    types = ("Protein",)
+
+    def find(self, documents):
+        spans = (Span(*re.search(r"\w+", document.text).span()) for document in documents)
+        found = (Mention("T1", "Protein", (span,), 0.9, given=True) for span in spans)
+        return [
+            replace(d, annotations=(entity,), raw=False) for d, entity in zip(documents, found, strict=True)
+        ]
+
+
+class Stub(Extractor):
     """Each protein is bound, and a raw text's first word is one."""
 
-    def __init__(self):
-        self.entity_types, self.ensembles, self.tagger, self.seen = ["Protein"], True, True, []
-        self.link_types = set()
+    relation_types = frozenset()
 
-    def extract_chunk(self, documents):
-        for document in documents:
-            assert self.tagger or not document.raw
+    def __init__(self):
+        super().__init__(Checkpoint([], FirstWord()), SimpleNamespace(parse_documents=lambda *_: []))
+        self.ensembles, self.seen = True, []
+
+    def detect(self, parsed):
+        for document in parsed.documents:
             self.seen.append(document.id)
-            if document.raw:
-                found = Mention("T1", "Protein", (Span(*re.search(r"\w+", document.text).span()),), 0.9)
-                document = replace(document, annotations=(replace(found, given=True),), raw=False)
-            proteins = [e for e in document.entities if e.type == "Protein" and self.ensembles]
+            proteins = [entity for entity in document.entities if entity.type == "Protein"]
             answers = [Mention("T9", "Binding", (Span(6, 11),))] * bool(proteins)
             answers += [Event(f"E{e.id}", "Binding", "T9", (Link("Theme", e.id),), 0.5) for e in proteins]
             yield replace(document, annotations=(*document.annotations, *answers))
@@ -40,7 +53,12 @@ class Stub:
 @pytest.fixture(autouse=True)
 def model(monkeypatch):
     stub = Stub()
-    monkeypatch.setattr(Job, "load", lambda job: stub)
+
+    def load(job):
+        stub.renamed_types = map_entity_types(stub.entity_types, job.entity_types or {}, job.same_types)
+        return stub
+
+    monkeypatch.setattr(Job, "load", load)
     return stub
 
 

@@ -5,12 +5,12 @@ import pytest
 import torch
 from markup import links, readable
 
+from bioevent import load
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import InputError
 from bioevent.formats.inputs import iter_documents
 from bioevent.formats.jsonl import iter_jsonl
 from bioevent.model.checkpoint import FORMAT_VERSION, load_checkpoint
-from bioevent.model.extractor import Extractor
 
 
 class Trap:
@@ -62,12 +62,12 @@ def test_a_folder_without_a_model_is_named(tmp_path):
         load_checkpoint(tmp_path)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
 def test_every_released_format_opens_and_predicts_as_it_did(version):
     """Each folder holds a tiny model of the sample, and what that release's `predict` wrote with it."""
     folder = Path(__file__).parents[1] / "released" / str(version)
     then = list(iter_jsonl(folder / "predictions.jsonl"))
-    extractor = Extractor.load(folder, device="cpu")
+    extractor = load(folder, device="cpu")
     now = list(extractor.extract(iter_documents(SAMPLE / "devel", raw=bool(extractor.tagger))))
     assert sum(len(document.events) for document in then) > 40
     assert list(map(readable, now)) == list(map(readable, then))

@@ -3,33 +3,32 @@ from dataclasses import replace
 
 import pytest
 import torch
+from networks import equal_weights, graphs, labelled
 
+from bioevent import load
 from bioevent.annotation.document import Mention, Span
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.formats.folder import read_folder
+from bioevent.layers.batch import Tokens
 from bioevent.layers.dropout import Dropout
-from bioevent.model.batch import Batch
-from bioevent.model.extractor import Extractor
-from bioevent.tasks.events.graph import Graph
-from bioevent.text.parser import Parser
-from bioevent.training.data import LabelledCorpus, make_examples
+from bioevent.model.examples import Batch
 
 
 @pytest.fixture(scope="module")
 def extractor(sample_run):
-    return Extractor.load(sample_run, device="cpu")
+    return load(sample_run, device="cpu")
 
 
 @pytest.fixture(scope="module")
 def corpus():
-    return LabelledCorpus.of(read_folder(SAMPLE / "train"), Parser())
+    return labelled(read_folder(SAMPLE / "train"))
 
 
 def losses(extractor, corpus, chosen=slice(None)):
     model = extractor.ensembles[0].first
     network = copy.deepcopy(model.network).train()
-    batch = Batch.of(make_examples({"sample": corpus}, model)[chosen])
-    return network, network.loss(batch, network.type_weights([], others=1.0))
+    batch = Batch.of(list(model.examples([corpus]))[chosen])
+    return network, network.loss(batch, equal_weights(network))
 
 
 def moved_by(loss, network):
@@ -39,9 +38,12 @@ def moved_by(loss, network):
 
 
 def test_both_losses_reach_the_bilstm_and_together_every_parameter(extractor, corpus):
-    network, (l1, l2) = losses(extractor, corpus)
+    network, parts = losses(extractor, corpus)
+    l1, l2 = parts["l1"], parts["l2"]
     everything = {name for name, _ in network.named_parameters()}
-    assert moved_by(l1, network) == {name for name in everything if not name.startswith("arguments.")}
+    assert moved_by(l1, network) == {
+        name for name in everything if not name.startswith(("tree.", "arguments."))
+    }
     assert moved_by(l2, network) == {name for name in everything if not name.startswith("triggers.")}
     assert any(name.startswith("lstm.") for name in moved_by(l2, network))
 
@@ -49,26 +51,20 @@ def test_both_losses_reach_the_bilstm_and_together_every_parameter(extractor, co
 def test_a_sentence_without_candidates_still_gives_every_parameter_a_gradient(extractor, corpus):
     """DDP waits for all of them."""
     index = next(i for i, (_, graph) in enumerate(corpus.sentences) if not graph.nodes)
-    network, both = losses(extractor, corpus, slice(index, index + 1))
-    sum(both).backward()
+    network, parts = losses(extractor, corpus, slice(index, index + 1))
+    parts["loss"].backward()
     assert all(parameter.grad.isfinite().all() for parameter in network.parameters())
 
 
 def test_a_sentence_is_predicted_the_same_alone_and_in_a_batch(extractor):
-    (ensemble,) = extractor.ensembles
     sentences = [s for document in read_folder(SAMPLE / "devel") for s in extractor.parser.split(document)]
 
-    def predict(some):
-        graphs = ensemble.find_triggers(some)
-        ensemble.find_arguments(some, graphs)
-        return graphs
-
-    together = predict(sentences)
-    assert any(graph.mates for graph in together)
+    together = graphs(extractor, sentences)
+    assert any(graph.same_event for graph in together)
     for sentence, batched in zip(sentences, together, strict=True):
-        (alone,) = predict([sentence])
+        (alone,) = graphs(extractor, [sentence])
         assert alone.edges == pytest.approx(batched.edges, abs=1e-5)
-        assert alone.mates == batched.mates
+        assert alone.same_event == batched.same_event
         assert [(n, f.span, f.attributes) for n, f in alone.nodes.items()] == [
             (n, f.span, f.attributes) for n, f in batched.nodes.items()
         ]
@@ -76,8 +72,8 @@ def test_a_sentence_is_predicted_the_same_alone_and_in_a_batch(extractor):
 
 def test_the_bilstm_equals_torchs_own_on_each_sentence_alone(extractor, corpus):
     model = extractor.ensembles[0].first
-    examples = [model.featurizer.example(sentence, Graph()) for sentence, _ in corpus.sentences[:5]]
-    tokens = Batch.of(examples).tokens
+    examples = [model.input(sentence) for sentence, _ in corpus.sentences[:5]]
+    tokens = Tokens.of(examples)
     inputs = model.network.embeddings(tokens)
     fast = model.network.lstm(inputs, tokens.grid)
 
@@ -97,9 +93,9 @@ def test_the_bilstm_equals_torchs_own_on_each_sentence_alone(extractor, corpus):
 
 def test_adversarial_noise_points_up_the_trigger_loss(extractor, corpus):
     model = extractor.ensembles[0].first
-    batch = Batch.of(make_examples({"sample": corpus}, model)[:40])
-    weights = model.network.type_weights([], others=1.0)
-    helped, clean, misled = (model.network.loss(batch, weights, noise).l1 for noise in (-1.0, 0.0, 1.0))
+    batch = Batch.of(list(model.examples([corpus]))[:40])
+    weights = equal_weights(model.network)
+    helped, clean, misled = (model.network.loss(batch, weights, noise)["l1"] for noise in (-1.0, 0.0, 1.0))
     assert helped < 0.9 * clean
     assert misled > 1.1 * clean
 

@@ -98,7 +98,7 @@ def test_runs_that_share_the_cache_compute_each_sentence_once():
         return [words[0].upper() for words in some]
 
     def run():
-        results.append(ParseCache("shared", "tagging").fetch(sentences, compute, progress=False))
+        results.append(ParseCache("shared").fetch(sentences, compute, progress=False))
 
     threads = [threading.Thread(target=run) for _ in range(3)]
     for thread in threads:
@@ -118,17 +118,18 @@ def test_the_short_cut_finds_the_tree_that_stanza_finds(tree, seed, certainty):
     assert with_short_cut(search)(scores).tolist() == search(scores).tolist()
 
 
+@pytest.mark.slow
 @needs_stanza
 def test_stanza_parses_our_tokens_once(monkeypatch):
     doc = document("[T1 Protein NF-kappa B p65] induces [T2 Protein IL-2] expression.")
-    parser = Parser()
+    parser = Parser(cache=True)
     (sentence,) = parser.parse(parser.split(doc))
     assert sentence.tags[1] == "VBZ"
     assert sentence.tree.heads[:4] == (1, ROOT, 3, 1)
     assert parser.name.startswith("stanza/craft/")
 
     monkeypatch.setattr(StanzaParser, "_run", lambda *_: pytest.fail("the cache was not used"))
-    assert Parser().parse(parser.split(doc)) == [sentence]
+    assert Parser(cache=True).parse(parser.split(doc)) == [sentence]
 
 
 @needs_stanza

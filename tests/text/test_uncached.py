@@ -1,28 +1,22 @@
-from types import SimpleNamespace
-
 from bioevent.annotation.document import Document
 from bioevent.text.parser import Parser
 from bioevent.text.stanza_parser import BATCH_PAIRS, BATCH_WORDS, StanzaParser, _batches
 
 
-def test_without_the_cache_a_sentence_is_tagged_once_and_nothing_is_stored(monkeypatch, tmp_path):
-    steps = []
+def test_without_the_cache_a_sentence_is_parsed_once_and_nothing_is_stored(monkeypatch, tmp_path):
+    parsed = []
 
-    def run(self, processors, sentences):
-        steps.append((processors, len(sentences)))
-        word = {"upos": "X", "xpos": "NN", "feats": None, "deprel": "dep"}
-        return [
-            SimpleNamespace(words=[SimpleNamespace(head=i, **word) for i in range(len(s))]) for s in sentences
-        ]
+    def run(self, sentences):
+        parsed.extend(sentences)
+        return [(["NN"] * len(s), range(-1, len(s) - 1), ["dep"] * len(s)) for s in sentences]
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(StanzaParser, "name", "stanza/craft/0")
     monkeypatch.setattr(StanzaParser, "_run", run)
     parser = Parser()
-    parser.stop_caching()
-    tagged = parser.tag(parser.split(Document("d", "It binds DNA. It acts. It acts.")))
-    assert [sentence.tree.heads for sentence in parser.parse(tagged[:2])] == [(-1, 0, 1, 2), (-1, 0, 1)]
-    assert steps == [("pos", 2), ("lemma,depparse", 2)]
+    sentences = parser.parse(parser.split(Document("d", "It binds DNA. It acts. It acts.")))
+    assert [sentence.tree.heads for sentence in sentences] == [(-1, 0, 1, 2), (-1, 0, 1), (-1, 0, 1)]
+    assert len(parsed) == 2
     assert not list(tmp_path.iterdir())
 
 

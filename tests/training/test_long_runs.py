@@ -19,7 +19,10 @@ from bioevent.model.checkpoint import load_tensors
 from bioevent.train import configure
 from bioevent.training.run import train
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's fork, signals and limits")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's fork, signals and limits"),
+]
 KILLER = Path(__file__).with_name("killer.py")
 LONG = (*TINY, "training.epochs=20", "training.validations=1")
 
@@ -104,7 +107,7 @@ import itertools, sys
 from bioevent.text.parse_cache import ParseCache
 for first in itertools.count(0, 1000):
     sentences = [(str(i),) for i in range(first, first + 1000)]
-    ParseCache("p", "tagging").fetch(sentences, lambda some: [words[0] * 50 for words in some], False)
+    ParseCache("p").fetch(sentences, lambda some: [words[0] * 50 for words in some], False)
     print(flush=True)
 """
     chance = random.Random(0)
@@ -114,9 +117,7 @@ for first in itertools.count(0, 1000):
             time.sleep(chance.uniform(0, 0.3))
             process.kill()
     sentences = [(str(i),) for i in range(30_000)]
-    results = ParseCache("p", "tagging").fetch(
-        sentences, lambda some: [words[0] * 50 for words in some], False
-    )
+    results = ParseCache("p").fetch(sentences, lambda some: [words[0] * 50 for words in some], False)
     assert results == [words[0] * 50 for words in sentences]
 
 

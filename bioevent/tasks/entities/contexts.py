@@ -1,4 +1,4 @@
-"""The dense features of feature coupling: what the words around a name say of it, learnt from labels."""
+"""The dense features of feature coupling: the contexts that tell names from other words."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -72,8 +72,8 @@ class Contexts:
     def _look(
         self, rows: Sequence[np.ndarray], first: np.ndarray, last: np.ndarray
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        for side, own in zip(self._sides, rows, strict=True):
-            found = own[first if side.offsets[0] < 0 else last]
+        for side, side_rows in zip(self._sides, rows, strict=True):
+            found = side_rows[first if side.offsets[0] < 0 else last]
             yield side.evidence[found], side.features[found]
 
 

@@ -1,7 +1,7 @@
 """Feature coupling generalisation (Li, Lin and Yang, BMC Bioinformatics 10:223).
 
-A name that training never showed says nothing by itself. Its company in unlabelled text does, so it is
-described by how strongly it co-occurs there with each context that tells names from other words.
+The tagger has no features for a name that is not in its training data. This gives it some: how strongly
+the name co-occurs, in unlabelled text, with each context that tells names from other words.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -49,8 +49,8 @@ class Coupling:
         shares = together.sum(axis=0) / max(uses.sum(), 1)
 
         # One use proves nothing, and would mark the training names, whose text is often among the unlabelled.
-        hints = together[:, 1:].sum(axis=1) * (uses > 1)
-        kept = np.sort(np.argsort(-hints, kind="stable")[: min(MOST_NAMES, np.count_nonzero(hints))])
+        evidence = together[:, 1:].sum(axis=1) * (uses > 1)
+        kept = np.sort(np.argsort(-evidence, kind="stable")[: min(MOST_NAMES, np.count_nonzero(evidence))])
         described = _describe(together[kept].tocoo(), uses[kept], shares)
 
         entries = (words for entry in dictionary if (words := split_words(entry)))

@@ -1,6 +1,5 @@
 """A document's entities as runs of tokens, in sentences that were split without knowing them."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from bioevent.annotation.document import Document
@@ -21,8 +20,9 @@ class Run(NamedTuple):
         return self.first <= other.first and other.last <= self.last
 
 
-@dataclass
-class NamedSentence:
+class NamedSentence(NamedTuple):
+    """A sentence, and the type of each run that is an entity."""
+
     sentence: Sentence
     types: dict[Run, str]
 
@@ -32,9 +32,7 @@ def named_sentences(document: Document) -> list[NamedSentence]:
     named = [
         NamedSentence(sentence, {}) for sentence in split_sentences(Document(document.id, document.text))
     ]
-    places = [
-        (i, token, span) for i, own in enumerate(named) for token, span in enumerate(own.sentence.spans)
-    ]
+    places = [(i, *placed) for i, (sentence, _) in enumerate(named) for placed in enumerate(sentence.spans)]
     starts = {span.start: (i, token) for i, token, span in places}
     ends = {span.end: (i, token) for i, token, span in places}
     for entity in document.entities:

@@ -1,33 +1,23 @@
 """The entity tagger: raw documents in, documents with entities out."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import combinations
-from typing import NamedTuple
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from bioevent.annotation.document import Document, Mention, Span
-from bioevent.limits import MAX_ENTITY_TOKENS
-from bioevent.model.batch import batches_by_length
-from bioevent.model.vocabulary import listed, spelling
+from bioevent.layers.batch import batches_by_length
 from bioevent.tasks.entities import coupling
 from bioevent.tasks.entities.coupling import Coupling
-from bioevent.tasks.entities.names import name_keys
-from bioevent.tasks.entities.network import SpanBatch, SpanExample, SpanNetwork
-from bioevent.tasks.entities.spans import NamedSentence, Run, named_sentences
-from bioevent.text.sentence import Sentence
+from bioevent.tasks.entities.network import SpanNetwork
+from bioevent.tasks.entities.spans import NamedSentence, Run
+from bioevent.tasks.entities.targets import SpanBatch, SpanExample, TaggerVocabulary
+from bioevent.text.tokens import split_sentences
 from bioevent.text.vectors import WordVectors
 
-BATCH_TOKENS = 2000
-WORD_LETTERS = 16
-# The widths are those of this share of the training entities.
-WIDTHS_COVER = 0.998
-# Entities may nest if this share of the training entities do.
-NESTED_SHARE = 0.02
 # Chosen on a held-out fifth of GE11 train.
 THRESHOLD = 0.45
 NO_COUPLING = Coupling(np.zeros(0, np.uint64), np.zeros((1, coupling.SIZE), np.float16))
@@ -37,28 +27,6 @@ class Candidate(NamedTuple):
     run: Run
     type: str
     confidence: float
-
-
-@dataclass
-class TaggerVocabulary:
-    """`types` and `features` start with the empty string: no entity, and an unknown feature."""
-
-    types: list[str]
-    features: list[str]
-    widest: int
-    nests: bool
-
-    @classmethod
-    def learn(cls, labelled: Sequence[NamedSentence]) -> "TaggerVocabulary":
-        features = Counter(f for named in labelled for token in _features(named.sentence) for f in token)
-        widths = [run.last - run.first + 1 for named in labelled for run in named.types]
-        nested = sum(a.overlaps(b) for named in labelled for a, b in combinations(named.types, 2))
-        return cls(
-            types=listed(name for named in labelled for name in named.types.values()),
-            features=listed(feature for feature, count in features.items() if count >= 3),
-            widest=int(np.quantile(widths, WIDTHS_COVER, method="higher").clip(2, MAX_ENTITY_TOKENS)),
-            nests=nested >= NESTED_SHARE * len(widths),
-        )
 
 
 @dataclass(eq=False)
@@ -73,58 +41,70 @@ class Tagger:
     def untrained(
         cls, vocabulary: TaggerVocabulary, vectors: WordVectors, coupling: Coupling, size: int
     ) -> "Tagger":
-        sizes = len(vocabulary.features), len(vocabulary.types), vocabulary.widest, vectors.size, size
-        return cls(
-            SpanNetwork(*sizes, is_coupled=bool(len(coupling.keys))), vocabulary, vectors, coupling, size
-        )
+        network = SpanNetwork(vocabulary, vectors.size, size, is_coupled=bool(len(coupling.keys)))
+        return cls(network, vocabulary, vectors, coupling, size)
+
+    def to_dict(self) -> dict[str, Any]:
+        """All but the weights and the word vectors."""
+        return {
+            "size": self.size,
+            "vocabulary": asdict(self.vocabulary),
+            "names": torch.from_numpy(self.coupling.keys.view(np.int64)),
+            "coupling": torch.from_numpy(self.coupling.values),
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], vectors: WordVectors) -> "Tagger":
+        coupling = Coupling(saved["names"].numpy().view(np.uint64), saved["coupling"].numpy())
+        return cls.untrained(TaggerVocabulary(**saved["vocabulary"]), vectors, coupling, saved["size"])
 
     @property
     def types(self) -> list[str]:
         return self.vocabulary.types[1:]
 
     def example(self, named: NamedSentence) -> SpanExample:
-        words, widest = named.sentence.words, self.vocabulary.widest
-        labels = np.zeros((len(words), widest), np.int16)
-        for (first, last), name in named.types.items():
-            if last - first < widest:
-                labels[first, last - first] = self.vocabulary.types.index(name)
-        features = [[self._feature_rows.get(f, 0) for f in token] for token in _features(named.sentence)]
-        letters = np.array([word.encode("ascii", "replace") for word in words], f"S{WORD_LETTERS}")
-        vectors, rows = self.vectors.lookup(words), self.coupling.rows(name_keys(words, widest))
-        return SpanExample(vectors, np.array(features, np.int32), letters, rows, labels)
+        return SpanExample.of(named, self.vocabulary, self.vectors, self.coupling)
 
     def batch(self, examples: Sequence[SpanExample]) -> SpanBatch:
         return SpanBatch.of(examples, self.coupling.values)
 
-    def find(self, document: Document) -> Document:
-        """A document is read alone, so its entities do not depend on which others come with it."""
-        named = named_sentences(Document(document.id, document.text))
-        mentions: list[Mention] = []
-        for own, candidates in zip(
-            named, self._candidates([self.example(own) for own in named]), strict=True
-        ):
-            for run, name, confidence in self._without_clashes(candidates):
-                span = Span(own.sentence.spans[run.first].start, own.sentence.spans[run.last].end)
-                mentions.append(
-                    Mention(f"T{len(mentions) + 1}", name, (span,), round(confidence, 3), given=True)
-                )
-        return replace(document, annotations=tuple(mentions), raw=False)
-
     @torch.inference_mode()
-    def _candidates(self, examples: Sequence[SpanExample]) -> list[list[Candidate]]:
-        """For each sentence, the runs that are likely to be entities, each with its likeliest type."""
-        lengths = [len(example) for example in examples]
-        found: list[list[Candidate]] = [[] for _ in examples]
-        for indices in batches_by_length(range(len(examples)), lengths, BATCH_TOKENS):
+    def find(self, documents: Sequence[Document]) -> list[Document]:
+        """The documents with the entities that it finds, in place of all their annotations."""
+        split = [split_sentences(Document(document.id, document.text)) for document in documents]
+        examples = [
+            self.example(NamedSentence(sentence, {})) for sentences in split for sentence in sentences
+        ]
+        by_sentence: dict[int, list[Candidate]] = {}
+        for indices in batches_by_length([len(example) for example in examples]):
             batch = self.batch([examples[i] for i in indices]).to(self.network.labels.weight.device)
-            types = self.network(batch).softmax(dim=1)[:, 1:]
-            columns = batch.first, batch.last - batch.first, types.argmax(dim=1), types.sum(dim=1)
-            places = [(i, token) for i in indices for token in range(lengths[i])]
-            likely = (column[columns[-1] > THRESHOLD].tolist() for column in columns)
-            for place, extra, label, confidence in zip(*likely, strict=True):
-                i, first = places[place]
-                found[i].append(Candidate(Run(first, first + extra), self.types[label], confidence))
+            by_sentence |= zip(indices, self.decode(self.network(batch), batch), strict=True)
+
+        found, in_order = [], (by_sentence[i] for i in range(len(examples)))
+        for document, sentences in zip(documents, split, strict=True):
+            mentions: list[Mention] = []
+            for sentence in sentences:
+                for run, name, confidence in next(in_order):
+                    span = Span(sentence.spans[run.first].start, sentence.spans[run.last].end)
+                    mentions.append(
+                        Mention(f"T{len(mentions) + 1}", name, (span,), round(confidence, 3), given=True)
+                    )
+            found.append(replace(document, annotations=tuple(mentions), raw=False))
         return found
+
+    def decode(self, logits: Tensor, batch: SpanBatch) -> list[list[Candidate]]:
+        """For each sentence, the runs that are likely to be entities, each with its likeliest type."""
+        types = logits.softmax(dim=1)[:, 1:]
+        columns = batch.first, batch.last, types.argmax(dim=1), types.sum(dim=1)
+        likely = (column[columns[-1] > THRESHOLD].tolist() for column in columns)
+        candidates: list[list[Candidate]] = [[] for _ in batch.grid.first_tokens]
+        for first, last, label, confidence in zip(*likely, strict=True):
+            sentence = batch.grid.sentences[first]
+            start = int(batch.grid.first_tokens[sentence])
+            candidates[sentence].append(
+                Candidate(Run(first - start, last - start), self.types[label], confidence)
+            )
+        return list(map(self._without_clashes, candidates))
 
     def _without_clashes(self, candidates: list[Candidate]) -> list[Candidate]:
         """The most confident win. They come back in the order of the text."""
@@ -137,15 +117,3 @@ class Tagger:
             if not any(clash(candidate.run, other.run) for other in kept):
                 kept.append(candidate)
         return sorted(kept)
-
-    @cached_property
-    def _feature_rows(self) -> dict[str, int]:
-        return {feature: row for row, feature in enumerate(self.vocabulary.features)}
-
-
-def _features(sentence: Sentence) -> list[tuple[str, ...]]:
-    starts, ends = (set(offsets) for offsets in zip(*sentence.spans, strict=True))
-    return [
-        (f"word {word.lower()}", *spelling(word), f"touches {start in ends} {end in starts}")
-        for word, (start, end) in zip(sentence.words, sentence.spans, strict=True)
-    ]

@@ -47,13 +47,13 @@ def _assemble(graph: Graph, schema: Schema) -> list[_Event]:
 
     def events_of(trigger: Node) -> Iterator[_Event]:
         for group in group_arguments([edge for edge in edges[trigger] if fillers(edge)], graph, schema):
-            own = [graph.nodes[trigger].confidence, *(graph.edges[edge] for _, edge in group)]
+            confidences = [graph.nodes[trigger].confidence, *(graph.edges[edge] for _, edge in group)]
             for chosen in product(*(fillers(edge) for _, edge in group)):
                 inner = [filler for filler in chosen if isinstance(filler, _Event)]
                 yield _Event(
                     trigger,
                     arguments=tuple(zip((label for label, _ in group), chosen, strict=True)),
-                    confidence=min(own + [event.confidence for event in inner]),
+                    confidence=min(confidences + [event.confidence for event in inner]),
                     depth=1 + max((event.depth for event in inner), default=0),
                 )
 

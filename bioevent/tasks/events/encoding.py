@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 
 from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Span
-from bioevent.annotation.schema import Schema, attribute_label
-from bioevent.tasks.events.graph import NO_ARGUMENTS, WORD, Edge, Finding, Graph, Node
+from bioevent.annotation.schema import WORD, Schema, attribute_label
+from bioevent.tasks.events.graph import NO_ARGUMENTS, Edge, Graph, Node, ScoredNode
 from bioevent.text.sentence import Sentence
 
 
@@ -80,7 +80,7 @@ def encode(document: Document, sentences: Sequence[Sentence], schema: Schema) ->
 
 def _add_event(graph: Graph, event: Event, place: tuple[int, Node], anchors: Anchors, schema: Schema) -> None:
     sentence, trigger = place
-    graph.nodes.setdefault(trigger, Finding(anchors.extent(event.trigger_id, sentence)))
+    graph.nodes.setdefault(trigger, ScoredNode(anchors.extent(event.trigger_id, sentence)))
     if not event.links and [] in schema.event_types[event.type].shapes:
         graph.edges[Edge(trigger, NO_ARGUMENTS, trigger)] = 1.0
 
@@ -95,17 +95,17 @@ def _add_event(graph: Graph, event: Event, place: tuple[int, Node], anchors: Anc
         if filler.mention is None and argument.filler_id in anchors.document.mentions:
             if filler.type not in schema.found_types:
                 continue
-            graph.nodes.setdefault(filler, Finding(anchors.extent(argument.filler_id, sentence)))
+            graph.nodes.setdefault(filler, ScoredNode(anchors.extent(argument.filler_id, sentence)))
         edges[argument] = Edge(trigger, role, filler)
         graph.edges[edges[argument]] = 1.0
 
     for a, b in combinations(edges, 2):
         paired = schema.paired_roles.get(a.role) == b.role or schema.paired_roles.get(b.role) == a.role
         if edges[a] != edges[b] and (a.number == b.number or not paired):
-            graph.mates.add(frozenset((edges[a], edges[b])))
+            graph.same_event.add(frozenset((edges[a], edges[b])))
 
 
-def own_labels_only(graph: Graph, event_types: Collection[str], schema: Schema) -> Graph:
+def only_event_types(graph: Graph, event_types: Collection[str], schema: Schema) -> Graph:
     """The graph for a model that knows no other types: an event that fills a role is just a word to it."""
     kept = {
         edge: Edge(edge.trigger, edge.role, Node(edge.filler.token, WORD)) if _is_nested(edge) else edge
@@ -115,10 +115,12 @@ def own_labels_only(graph: Graph, event_types: Collection[str], schema: Schema) 
     }
     return Graph(
         nodes={
-            node: Finding(finding.span) for node, finding in graph.nodes.items() if node.type in event_types
+            node: ScoredNode(scored.span) for node, scored in graph.nodes.items() if node.type in event_types
         },
         edges=dict.fromkeys(kept.values(), 1.0),
-        mates={frozenset(kept[edge] for edge in pair) for pair in graph.mates if pair <= kept.keys()},
+        same_event={
+            frozenset(kept[edge] for edge in pair) for pair in graph.same_event if pair <= kept.keys()
+        },
     )
 
 

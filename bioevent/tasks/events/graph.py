@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass, field
 from itertools import combinations
+from typing import NamedTuple
 
 from bioevent.annotation.document import Span
 from bioevent.annotation.schema import Schema
 
 # The role of an edge from a trigger to itself, which stands for an event without arguments.
 NO_ARGUMENTS = "(none)"
-# The type of a filler known only as a word, to be resolved to whichever event that word triggers.
-WORD = "(word)"
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     """A given entity (`mention` is its id), or a trigger or entity to be found, at its head token.
 
     A token can hold several nodes, and one trigger node stands for all the events of its type there.
@@ -24,16 +22,15 @@ class Node:
     mention: str | None = None
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(NamedTuple):
     trigger: Node
     role: str
     filler: Node
 
 
 @dataclass
-class Finding:
-    """What is known of a node that is not given. `span` is in characters of the document."""
+class ScoredNode:
+    """What was predicted of a node that is not given. `span` is in characters of the document."""
 
     span: Span
     confidence: float = 1.0
@@ -42,11 +39,11 @@ class Finding:
 
 @dataclass
 class Graph:
-    """`edges` maps to confidences. `mates` are the pairs of a trigger's edges that belong to one event."""
+    """`edges` maps to confidences. `same_event` has the pairs of a trigger's edges that share an event."""
 
-    nodes: dict[Node, Finding] = field(default_factory=dict)
+    nodes: dict[Node, ScoredNode] = field(default_factory=dict)
     edges: dict[Edge, float] = field(default_factory=dict)
-    mates: set[frozenset[Edge]] = field(default_factory=set)
+    same_event: set[frozenset[Edge]] = field(default_factory=set)
 
     def edges_by_trigger(self) -> dict[Node, list[Edge]]:
         grouped: dict[Node, list[Edge]] = {}
@@ -54,7 +51,7 @@ class Graph:
             grouped.setdefault(edge.trigger, []).append(edge)
         return grouped
 
-    def possible_mates(self, schema: Schema) -> list[tuple[Edge, Edge]]:
+    def possible_same_event(self, schema: Schema) -> list[tuple[Edge, Edge]]:
         """The pairs of edges that the schema lets into one event, each with the earlier filler first."""
         pairs = []
         for trigger, edges in self.edges_by_trigger().items():

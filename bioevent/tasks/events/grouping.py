@@ -15,7 +15,7 @@ Group = tuple[tuple[str, Edge], ...]
 
 
 def group_arguments(edges: Sequence[Edge], graph: Graph, schema: Schema) -> list[Group]:
-    """An event is a largest set of edges that are all mates, cut down to a shape that the schema knows."""
+    """Each group is a largest set of edges that share an event, cut to roles that go together."""
     if not edges:
         return []
     event_type = schema.event_types[edges[0].trigger.type]
@@ -25,29 +25,25 @@ def group_arguments(edges: Sequence[Edge], graph: Graph, schema: Schema) -> list
     followers = [edge for edge in arguments if schema.paired_roles.get(edge.role) in event_type.roles]
     leaders = [edge for edge in arguments if edge not in followers]
 
-    mates = nx.Graph()
-    mates.add_nodes_from(range(len(leaders)))
-    mates.add_edges_from(
-        (i, j) for i, j in combinations(mates, 2) if _may_join(leaders[i], leaders[j], graph, event_type)
+    joined = nx.Graph()
+    joined.add_nodes_from(range(len(leaders)))
+    joined.add_edges_from(
+        (i, j) for i, j in combinations(joined, 2) if _may_join(leaders[i], leaders[j], graph, event_type)
     )
     groups: list[Group] = [()] if len(arguments) < len(ranked) else []
-    for clique in sorted(map(sorted, islice(nx.find_cliques(mates), MAX_TRIGGER_EVENTS))):
+    for clique in sorted(map(sorted, islice(nx.find_cliques(joined), MAX_TRIGGER_EVENTS))):
         core = _number(_within_counts([leaders[i] for i in clique], event_type))
         for group in islice(_with_followers(core, followers, graph, schema), MAX_TRIGGER_EVENTS):
             if shaped := _best_shape(group, graph, event_type):
                 groups.append(shaped)
 
-    # Cutting can leave a group that says nothing beyond another.
+    # Cutting can leave a group that is only a part of another.
     contents = {group: {edge for _, edge in group} for group in groups[:MAX_TRIGGER_EVENTS]}
-    return [
-        group
-        for group, own in contents.items()
-        if not own or not any(own < other for other in contents.values())
-    ]
+    return [g for g in contents if not g or not any(contents[g] < other for other in contents.values())]
 
 
 def _may_join(a: Edge, b: Edge, graph: Graph, event_type: EventType) -> bool:
-    return frozenset((a, b)) in graph.mates and (a.role != b.role or event_type.roles[a.role].most > 1)
+    return frozenset((a, b)) in graph.same_event and (a.role != b.role or event_type.roles[a.role].most > 1)
 
 
 def _within_counts(ranked: Sequence[Edge], event_type: EventType) -> list[Edge]:
@@ -75,15 +71,15 @@ def _with_followers(group: Group, followers: Sequence[Edge], graph: Graph, schem
         return
     (label, leader), *rest = group
     number = label.removeprefix(leader.role)
-    own = [
+    sites = [
         edge
         for edge in followers
-        if schema.paired_roles[edge.role] == leader.role and frozenset((leader, edge)) in graph.mates
+        if schema.paired_roles[edge.role] == leader.role and frozenset((leader, edge)) in graph.same_event
     ]
     for others in _with_followers(tuple(rest), followers, graph, schema):
-        if not own:
+        if not sites:
             yield ((label, leader), *others)
-        for edge in own:
+        for edge in sites:
             yield ((label, leader), *others, (edge.role + number, edge))
 
 

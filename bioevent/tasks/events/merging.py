@@ -7,10 +7,10 @@ from bioevent.tasks.events.graph import NO_ARGUMENTS, Edge, Graph, Node
 
 
 def merge(graphs: Sequence[tuple[Graph, Collection[str]]], schema: Schema) -> Graph:
-    """Each graph comes with the event types for which it has the say. No type belongs to two."""
+    """Each graph comes with the event types that it decides. No type belongs to two."""
     merged = Graph()
     for graph, event_types in graphs:
-        merged.nodes |= {node: finding for node, finding in graph.nodes.items() if node.type in event_types}
+        merged.nodes |= {node: scored for node, scored in graph.nodes.items() if node.type in event_types}
     triggers_at: dict[int, list[Node]] = {}
     for node in sorted(merged.nodes, key=lambda node: -merged.nodes[node].confidence):
         triggers_at.setdefault(node.token, []).append(node)
@@ -34,7 +34,7 @@ def merge(graphs: Sequence[tuple[Graph, Collection[str]]], schema: Schema) -> Gr
                 merged.edges[moved[edge]] = max(confidence, merged.edges.get(moved[edge], 0.0))
                 if filler.mention is None and filler not in merged.nodes:
                     merged.nodes[filler] = graph.nodes[filler]
-        merged.mates |= {
-            frozenset(moved[edge] for edge in pair) for pair in graph.mates if pair <= moved.keys()
+        merged.same_event |= {
+            frozenset(moved[edge] for edge in pair) for pair in graph.same_event if pair <= moved.keys()
         }
     return merged

@@ -1,56 +1,122 @@
 """The relation detector: how two given mentions are related, and which attributes each has.
 
-After Tourille, Ferret, Névéol and Tannier (SemEval-2016 Task 12), on the argument detector's pairs.
+After Tourille, Ferret, Névéol and Tannier (SemEval-2016 Task 12), on the Tree-LSTM's pairs.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import NamedTuple, Protocol
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from bioevent.annotation.schema import Schema, likely_attributes
+from bioevent.layers.batch import Nodes, Tokens
 from bioevent.layers.dropout import Dropout
-from bioevent.layers.pairs import Context
-from bioevent.model.batch import Grid, Links
-from bioevent.model.vocabulary import Vocabulary
+from bioevent.layers.inputs import Vocabulary
+from bioevent.layers.lstm import Grid
+from bioevent.layers.pairs import PairEncoder, Pairs
+from bioevent.layers.tensors import average, beside, best_labels, sigmoid_loss, softmax_loss, take
 from bioevent.settings import ModelSettings
+from bioevent.tasks.relations.passages import Passage
+from bioevent.tasks.relations.targets import RelationLabels, RelationTargets
+
+# Chosen by cross-validation over e3c train.
+RELATION_THRESHOLD = 0.3
 
 
-class RelationScores(NamedTuple):
+class RelationLogits(NamedTuple):
     relations: Tensor  # [pairs, relation labels]
-    sources: Tensor  # [nodes] of being the first argument of any relation
-    attributes: Tensor  # [nodes, mention attributes]
+    sources: Tensor  # [nodes] of being the source of any relation
+    attributes: Tensor  # [nodes, attributes]
+
+    def probabilities(self) -> tuple[Tensor, Tensor]:
+        return self.relations.softmax(dim=1), self.attributes.sigmoid()
 
 
 class RelationDetector(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, node_size: int, settings: ModelSettings) -> None:
+    def __init__(self, labels: RelationLabels, node_size: int, settings: ModelSettings) -> None:
         super().__init__()
-        size = settings.pair_size
-        self.traits = nn.EmbeddingBag(len(vocabulary.traits), size, mode="sum", padding_idx=0)
-        nn.init.normal_(self.traits.weight, std=0.05)
+        self.labels, size = labels, settings.pair_size
+        self.features = nn.EmbeddingBag(len(labels.features), size, mode="sum", padding_idx=0)
+        nn.init.normal_(self.features.weight, std=0.05)
         self.mentions = nn.Linear(node_size + 2 * settings.lstm_size, size)
         self.sources = nn.Linear(size, 1)
-        attributes = len(vocabulary.mention_attributes)
-        self.attributes = nn.Linear(size, attributes) if attributes else None
+        self.attributes = nn.Linear(size, len(labels.attributes)) if labels.attributes else None
         self.as_ends = nn.Linear(size + 1, 2 * size)
-        self.labels = nn.Linear(size, len(vocabulary.relations))
+        self.relations = nn.Linear(size, len(labels.relations))
         self.dropout = Dropout(settings.dropout)
+        self.row_names = asdict(labels)
 
-    def forward(
-        self, states: Tensor, grid: Grid, context: Context, pairs: Tensor, links: Links
-    ) -> RelationScores:
-        """`states` are the Bi-LSTM's, and `pairs` [pairs, pair size] the Tree-LSTM's for `links.pairs`."""
-        nodes = len(links.traits)  # False triggers may follow them.
-        passages = states.new_zeros(grid.shape[1], states.shape[1]).index_add(0, grid.sentences, states)
-        passages = passages / grid.sentences.bincount().unsqueeze(1)
-        around = passages.index_select(0, grid.sentences[context.nodes.tokens[:nodes]])
-        mentions = self.mentions(torch.cat([context.node_states[:nodes], around], dim=1))
-        mentions = self.dropout((mentions + self.traits(links.traits)).relu())
+    def forward(self, states: Tensor, grid: Grid, pairs: Pairs, targets: RelationTargets) -> RelationLogits:
+        nodes = len(targets.features)  # False triggers may follow them.
+        sums = states.new_zeros(grid.shape[1], states.shape[1]).index_add(
+            0, beside(states, grid.sentences), states
+        )
+        passages = sums / beside(states, np.bincount(grid.sentences)).unsqueeze(1)  # the mean state of each
+        around = take(passages, grid.sentences[pairs.nodes.tokens[:nodes]])
+        mentions = self.mentions(torch.cat([pairs.node_states[:nodes], around], dim=1))
+        mentions = self.dropout((mentions + self.features(beside(states, targets.features))).relu())
 
         sources = self.sources(mentions)
         as_first, as_second = self.as_ends(torch.cat([mentions, sources.sigmoid()], dim=1)).chunk(2, dim=1)
-        first, second = links.pairs.unbind(1)
-        pairs = pairs + as_first.index_select(0, first) + as_second.index_select(0, second)
-        logits = self.labels(self.dropout((pairs + self.traits(links.pair_traits)).relu()))
-        relations = logits.masked_fill(~links.open_labels, -torch.inf)
+        first, second = targets.pairs.T
+        hidden = pairs.between(first, second) + take(as_first, first) + take(as_second, second)
+        hidden = self.dropout((hidden + self.features(beside(states, targets.pair_features))).relu())
+        relations = self.relations(hidden).masked_fill(beside(states, ~targets.allowed), -torch.inf)
         attributes = self.attributes(mentions) if self.attributes else mentions[:, :0]
-        return RelationScores(relations, sources.squeeze(1), attributes)
+        return RelationLogits(relations, sources.squeeze(1), attributes)
+
+    def loss(
+        self, states: Tensor, grid: Grid, pairs: Pairs, targets: RelationTargets, token_weights: np.ndarray
+    ) -> Tensor:
+        logits = self(states, grid, pairs, targets)
+        tokens = pairs.nodes.tokens[: len(targets.features)]
+        weights = beside(states, token_weights[tokens] * targets.is_labelled)  # [nodes]
+        return (
+            softmax_loss(
+                logits.relations, beside(states, targets.relations), take(weights, targets.pairs[:, 1])
+            )
+            + sigmoid_loss(logits.sources, beside(states, targets.sources), weights)
+            + sigmoid_loss(logits.attributes, beside(states, targets.attributes), weights.unsqueeze(1))
+        )
+
+    def decode(
+        self, probabilities: Sequence[np.ndarray], passages: Sequence[Passage], schema: Schema
+    ) -> None:
+        """Adds the relations and attributes to the passages."""
+        relations, attributes = probabilities
+        pairs = ((passage, pair) for passage in passages for pair in passage.pairs)
+        for (passage, pair), label, confidence in zip(pairs, *best_labels(relations), strict=True):
+            if confidence > RELATION_THRESHOLD:
+                passage.relations[pair] = dict.fromkeys(
+                    self.labels.relations[label].split(), float(confidence)
+                )
+        mentions = ((passage, *placed) for passage in passages for placed in enumerate(passage.mentions))
+        for (passage, i, mention), row in zip(mentions, attributes.tolist(), strict=True):
+            if i in passage.last_sentence and (allowed := schema.mention_attributes.get(mention.type)):
+                passage.attributes[i] = likely_attributes(row, self.labels.attributes, allowed)
+
+
+class RelationNetwork(Protocol):
+    vocabulary: Vocabulary
+    tree: PairEncoder
+    relations: RelationDetector | None
+
+
+def find_relations(
+    members: Sequence[tuple[RelationNetwork, Tokens, Tensor]], passages: Sequence[Passage], schema: Schema
+) -> None:
+    """Each member is a network, its input for these passages, and its Bi-LSTM's states."""
+    entities = [[(token, mention.type) for token, mention in p.sentence.entities] for p in passages]
+    probabilities = []
+    for network, tokens, states in members:
+        detector = network.relations
+        assert detector
+        nodes = Nodes.of([network.vocabulary.number(in_passage) for in_passage in entities], tokens.grid)
+        targets = RelationTargets.join([RelationTargets.of(p, schema, detector.labels) for p in passages])
+        pairs = network.tree(states, nodes, tokens.trees)
+        probabilities.append(detector(states, tokens.grid, pairs, targets).probabilities())
+    assert detector
+    detector.decode(average(probabilities), passages, schema)

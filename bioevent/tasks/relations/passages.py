@@ -4,13 +4,11 @@ A passage is a sentence together with those before it that a relation can reach,
 with one tree. It decides the attributes of its last sentence's mentions, and the pairs that end there.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
-from scipy.special import logit
 
 from bioevent.annotation.document import Annotation, Attribute, Document, Link, Mention, Relation, free_ids
 from bioevent.annotation.schema import Schema, attribute_label, learnable_relations
@@ -22,11 +20,9 @@ EARLIER_SENTENCE = "(earlier sentence)"
 # Passages are as long as this share of the training relations needs.
 REACH_COVERS = 0.95
 FORWARD, BACKWARD = ">", "<"
-MENTION_TRAITS, PAIR_TRAITS = 5, 2
+MENTION_FEATURES, PAIR_FEATURES = 5, 2
 POSITIONS = 5
 LIST_GAP_CHARACTERS = 60
-# A document is taken to have this many more mentions, which follow the corpus.
-HABIT_DOUBT = 5
 
 Pair = tuple[int, int]
 
@@ -36,48 +32,43 @@ class Passage:
     """Mentions are numbered as in `sentence.entities`, and a pair has its earlier mention first."""
 
     sentence: Sentence
-    ages: list[int]  # for each mention, how many sentences it stands before the last
-    lists: list[int]  # for each mention, the number of the list that it is in, be it the only item
-    traits: list[tuple[str, ...]]  # for each mention
+    sentences_back: list[int]  # for each mention, how many sentences it stands before the last
+    lists: list[int]  # for each mention, the number of the list that it is in, even as the only item
+    features: list[tuple[str, ...]]  # for each mention
+    pairs: list[Pair]  # those that end in the last sentence, and whose types a relation could join
     # For each pair, its relations as "Type>" or "Type<", with their confidences.
     relations: dict[Pair, dict[str, float]] = field(default_factory=dict)
     attributes: dict[int, set[str]] = field(default_factory=dict)
     # In gold, the mentions that are the source of a relation, here or in a later passage.
     sources: set[int] = field(default_factory=set)
-    # In gold, how many log-odds likelier each attribute is in this document than in a typical one.
-    habits: dict[str, float] = field(default_factory=dict)
 
     @property
     def mentions(self) -> list[Mention]:
         return [mention for _, mention in self.sentence.entities]
 
-    def pairs(self, schema: Schema) -> list[Pair]:
-        """Each once, and only if a relation could join their types."""
-        types = [mention.type for mention in self.mentions]
-        return [
-            (a, b)
-            for b in range(self.ages.index(0), len(types))
-            for a in range(b)
-            if schema.relations_between(types[a], types[b]) or schema.relations_between(types[b], types[a])
-        ]
+    @property
+    def last_sentence(self) -> range:
+        """The mentions of the last sentence."""
+        return range(self.sentences_back.index(0), len(self.sentences_back))
 
-    def pair_traits(self, a: int, b: int) -> tuple[str, ...]:
-        apart = f"{self.ages[a]} apart"
+    def pair_features(self, a: int, b: int) -> tuple[str, ...]:
+        apart = f"{self.sentences_back[a]} apart"
         ends_list = a + 1 < len(self.lists) and self.lists[a + 1] != self.lists[a]
         lists = f"{min(self.lists[b] - self.lists[a], 3)} lists on, {ends_list}"
         return apart, f"{apart}, {lists}"
 
 
-def open_labels(schema: Schema, first_type: str, second_type: str) -> set[str]:
+def allowed_labels(schema: Schema, first_type: str, second_type: str) -> set[str]:
     return {name + FORWARD for name in schema.relations_between(first_type, second_type)} | {
         name + BACKWARD for name in schema.relations_between(second_type, first_type)
     }
 
 
 def learn_reach(documents: Sequence[Document], sentences: Sequence[Sequence[Sentence]]) -> int:
+    """How many sentences back to look for a relation."""
     distances = []
-    for document, own in zip(documents, sentences, strict=True):
-        place = {mention.id: i for i, sentence in enumerate(own) for _, mention in sentence.entities}
+    for document, in_document in zip(documents, sentences, strict=True):
+        place = {mention.id: i for i, sentence in enumerate(in_document) for _, mention in sentence.entities}
         distances += [abs(place[a.id] - place[b.id]) for _, a, b in learnable_relations(document)]
     return min(int(np.quantile(distances or [0], REACH_COVERS, method="higher")), MAX_RELATION_REACH)
 
@@ -89,13 +80,18 @@ def split_passages(document: Document, sentences: Sequence[Sentence], schema: Sc
         if sentence.entities:
             window = [i for i in range(max(last - schema.reach, 0), last + 1) if sentences[i].entities]
             joined = _joined([sentences[i] for i in window])
-            ages = [last - i for i in window for _ in sentences[i].entities]
-            lists = _lists(document, joined)
-            passage = Passage(joined, ages, lists, list(_traits(document, joined, lists)))
-            if passage.pairs(schema) or any(
-                m.type in schema.mention_attributes for _, m in sentence.entities
-            ):
-                passages.append(passage)
+            back = [last - i for i in window for _ in sentences[i].entities]
+            types, lists = [mention.type for _, mention in joined.entities], _lists(document, joined)
+            pairs = [
+                (a, b)
+                for b in range(back.index(0), len(types))
+                for a in range(b)
+                if allowed_labels(schema, types[a], types[b])
+            ]
+            if pairs or any(mention.type in schema.mention_attributes for _, mention in sentence.entities):
+                passages.append(
+                    Passage(joined, back, lists, [*_mention_features(document, joined, lists)], pairs)
+                )
     return passages
 
 
@@ -112,32 +108,13 @@ def encode_passages(document: Document, passages: Sequence[Passage]) -> None:
 
     for passage in passages:
         place = {mention.id: i for i, mention in enumerate(passage.mentions)}
-        for mention, b in list(place.items())[passage.ages.index(0) :]:
+        for mention, b in list(place.items())[passage.last_sentence.start :]:
             passage.attributes[b] = attributes.get(mention, set())
             for other, label in relations.get(mention, ()):
                 if label[-1] == BACKWARD:
                     passage.sources.add(b)
                 if place.get(other, b) < b:
                     passage.relations.setdefault((place[other], b), {})[label] = 1.0
-
-
-def learn_habits(documents: Sequence[Sequence[Passage]]) -> None:
-    """Set the habits of each document's gold passages.
-
-    Annotators differ, and one may give a value to a whole document that another never uses. Training is
-    told so, or the network would learn to recognise the document by its words.
-    """
-    judged = [[labels for passage in own for labels in passage.attributes.values()] for own in documents]
-    uses = [Counter(label for labels in own for label in labels) for own in judged]
-    everywhere = sum(uses, Counter())
-    rates = {label: count / (sum(map(len, judged)) + 1) for label, count in everywhere.items()}
-    sizes = np.array([len(own) for own in judged])
-    for label, rate in rates.items():
-        odds = logit((np.array([own[label] for own in uses]) + HABIT_DOUBT * rate) / (sizes + HABIT_DOUBT))
-        # Prediction adds no habit, and so answers as for the median mention's document.
-        for passages, habit in zip(documents, odds - np.median(odds.repeat(sizes)), strict=True):
-            for passage in passages:
-                passage.habits[label] = habit
 
 
 def decode_passages(document: Document, passages: Sequence[Passage], schema: Schema) -> Document:
@@ -193,8 +170,10 @@ def _lists(document: Document, sentence: Sentence) -> list[int]:
     return numbers
 
 
-def _traits(document: Document, sentence: Sentence, lists: Sequence[int]) -> Iterator[tuple[str, ...]]:
-    """What the encoder hides of an entity, since events do not depend on it: its wording, and its place."""
+def _mention_features(
+    document: Document, sentence: Sentence, lists: Sequence[int]
+) -> Iterator[tuple[str, ...]]:
+    """An entity's wording and place, which the shared layers do not see."""
     assert sentence.tags
     for i, (token, mention) in enumerate(sentence.entities):
         word = sentence.words[token].lower().split()[-1]

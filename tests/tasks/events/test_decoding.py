@@ -12,7 +12,7 @@ from bioevent.formats.record import from_record
 from bioevent.limits import MAX_NESTING, MAX_TRIGGER_EVENTS
 from bioevent.scoring.scorer import Scorer
 from bioevent.tasks.events.decoding import decode
-from bioevent.tasks.events.graph import WORD, Edge, Finding, Graph, Node
+from bioevent.tasks.events.graph import WORD, Edge, Graph, Node, ScoredNode
 from bioevent.tasks.events.merging import merge
 from bioevent.text.tokens import split_tokens
 
@@ -51,7 +51,7 @@ def graph(edges, all_mates=True):
     mates = {
         frozenset(pair) for pair in combinations(edges, 2) if all_mates and pair[0].trigger == pair[1].trigger
     }
-    return Graph({node: Finding(SPANS[node.token], 0.95) for node in nodes}, edges, mates)
+    return Graph({node: ScoredNode(SPANS[node.token], 0.95) for node in nodes}, edges, mates)
 
 
 def events(predicted, event_types=None):

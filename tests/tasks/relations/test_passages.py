@@ -49,10 +49,10 @@ def test_gold_comes_back_unless_it_reaches_too_far(case, reach):
     }
     assert links(decode_passages(gold.without_answers(), passages, schema)) == near
 
-    pairs = [(p.mentions[a].id, p.mentions[b].id) for p in passages for a, b in p.pairs(schema)]
+    pairs = [(p.mentions[a].id, p.mentions[b].id) for p in passages for a, b in p.pairs]
     assert len(pairs) == len(set(map(frozenset, pairs))), "each pair is classified once"
     for passage in passages:
-        assert passage.relations.keys() <= set(passage.pairs(schema))
+        assert passage.relations.keys() <= set(passage.pairs)
         assert passage.sentence.tree.heads.count(ROOT) == 1
         assert len(passage.sentence.tree.depths) == len(passage.sentence)
 

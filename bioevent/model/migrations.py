@@ -1,0 +1,42 @@
+"""Brings the contents of a checkpoint of any released version up to the current one."""
+
+from typing import Any
+
+from bioevent.layers.inputs import NONE
+
+# How the names of parameters start in version 2, and in version 3.
+_RENAMED_IN_3 = {
+    "arguments.pairs.": "tree.",
+    "arguments.mates.": "arguments.same_event.",
+    "arguments.mate_roles.": "arguments.role_embeddings.",
+    "relations.traits.": "relations.features.",
+    "relations.labels.": "relations.relations.",
+}
+
+
+def migrate(saved: dict[str, Any]) -> None:
+    for step in (_from_1, _from_2)[saved["format_version"] - 1 :]:
+        step(saved)
+
+
+def _from_1(saved: dict[str, Any]) -> None:
+    """Version 1 has no tagger, and knows neither relations nor the attributes of entities."""
+    saved["tagger"] = None
+    for model in saved["models"]:
+        model["vocabulary"] |= {"relations": [NONE], "mention_attributes": [], "traits": [NONE]}
+        for schema in model["schemas"]:
+            schema |= {"relation_types": {}, "mention_attributes": {}, "reach": 0}
+
+
+def _from_2(saved: dict[str, Any]) -> None:
+    """Version 2 has every task's labels in one vocabulary."""
+    for model in saved["models"]:
+        take = model["vocabulary"].pop
+        model["events"] = {name: take(name) for name in ("triggers", "roles", "attributes")}
+        model["relations"] = {
+            "relations": take("relations"),
+            "attributes": take("mention_attributes"),
+            "features": take("traits"),
+        }
+        for old, new in _RENAMED_IN_3.items():
+            model["weights"] = {name.replace(old, new): value for name, value in model["weights"].items()}
