@@ -98,4 +98,4 @@ if __name__ == "__main__":
         report = train_model(*sys.argv[2:])
     if unused := [name for name, replacement in replacements.items() if not calls[replacement]]:
         sys.exit(f"the network never used the replacement of {', '.join(unused)}, so this is no ablation")
-    print(report)
+    print(report.table())

@@ -66,7 +66,12 @@ def test_a_sentence_past_the_transformers_limit_is_read_to_its_end(folder):
 @pytest.mark.parametrize("rate", [0, 0.001], ids=["frozen", "fine-tuned"])
 def test_the_checkpoint_holds_the_transformer(folder, tmp_path, rate):
     pretrained = Transformer.pretrained(str(folder)).state_dict()
-    train_tiny(tmp_path / "run", f"model.transformer={folder}", f"training.transformer_learning_rate={rate}")
+    train_tiny(
+        tmp_path / "run",
+        f"model.transformer={folder}",
+        f"training.transformer_learning_rate={rate}",
+        "training.epochs=12",
+    )
     shutil.rmtree(folder)
 
     extractor = load(tmp_path / "run")

@@ -119,7 +119,7 @@ def test_bad_records_and_unknown_types_are_counted_and_the_users_types_kept(
     predict, source, tmp_path, caplog
 ):
     summary, _ = predict("out.jsonl", **source(*MIXED))
-    assert (summary.documents, summary.skipped, summary.unknown_types) == (7, 2, {"Cell": 2})
+    assert (summary.documents, summary.skipped, summary.unusable.entities) == (7, 2, {"Cell": 2})
     assert re.findall(r"in.jsonl:(\d): not JSON", caplog.text) == ["3", "7"]
     assert caplog.text.count("2 Cell") == 1
     found = [(d.entities[0].type, len(d.events)) for d in iter_jsonl(tmp_path / "out.jsonl")]

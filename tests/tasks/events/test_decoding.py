@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markup import document, readable
 
-from bioevent.annotation.schema import Schema
+from bioevent.annotation.schema import WORD, Schema
 from bioevent.formats.jsonl import to_record
 from bioevent.formats.record import from_record
 from bioevent.limits import MAX_NESTING, MAX_TRIGGER_EVENTS
 from bioevent.scoring.scorer import Scorer
 from bioevent.tasks.events.decoding import decode
-from bioevent.tasks.events.graph import WORD, Edge, Graph, Node, ScoredNode
+from bioevent.tasks.events.graph import Edge, Graph, Node, ScoredNode
 from bioevent.tasks.events.merging import merge
 from bioevent.text.tokens import split_tokens
 
