@@ -7,8 +7,8 @@ import argparse
 
 from bioevent.annotation.threshold import apply_threshold
 from bioevent.commands.config import named_corpus
+from bioevent.formats.common.records import as_raw
 from bioevent.formats.folder import read_folder
-from bioevent.formats.outcomes import as_raw
 from bioevent.model.extractor import Extractor
 from bioevent.scoring.scorer import Scorer
 

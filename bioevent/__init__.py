@@ -10,18 +10,22 @@ from bioevent.annotation.document import Document
 
 if TYPE_CHECKING:
     from bioevent.errors import BioeventError
+    from bioevent.formats.inputs import read
+    from bioevent.formats.outputs import write
     from bioevent.model.extractor import Extractor, load
     from bioevent.scoring.scorer import Scorer
     from bioevent.train import train_model
 
-__all__ = ["BioeventError", "Document", "Extractor", "Scorer", "load", "train_model"]
+__all__ = ["BioeventError", "Document", "Extractor", "Scorer", "load", "read", "train_model", "write"]
 
 _MODULES = {
     "BioeventError": "errors",
     "Extractor": "model.extractor",
     "Scorer": "scoring.scorer",
     "load": "model.extractor",
+    "read": "formats.inputs",
     "train_model": "train",
+    "write": "formats.outputs",
 }
 
 

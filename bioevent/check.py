@@ -8,9 +8,7 @@ from bioevent.annotation.document import Document
 from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError, InputError, Problem
-from bioevent.formats.folder import check_folder
-from bioevent.formats.jsonl import check_jsonl
-from bioevent.formats.kinds import is_jsonl
+from bioevent.formats.inputs import check_input
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import CheckSettings
 from bioevent.text.parser import Parser
@@ -29,10 +27,7 @@ def main(config: DictConfig) -> None:
     splits: dict[str, list[Document]] = {}
     problems: list[Problem] = []
     for name, path in _paths(settings).items():
-        if is_jsonl(path):
-            splits[name], found = check_jsonl(path, given_types=corpus.given)
-        else:
-            splits[name], found = check_folder(path, given_types=corpus.given, pattern=corpus.pattern)
+        splits[name], found = check_input(path, corpus.given, corpus.pattern)
         problems += found + _parse_problems(splits[name])
 
     if not problems:

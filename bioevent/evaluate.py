@@ -9,11 +9,9 @@ from omegaconf import DictConfig
 from bioevent.annotation.document import Document
 from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
-from bioevent.corpora.corpus import Corpus
 from bioevent.errors import BioeventError
-from bioevent.formats.folder import read_answers, read_folder
-from bioevent.formats.jsonl import iter_jsonl
-from bioevent.formats.kinds import is_jsonl
+from bioevent.formats.folder import read_answers
+from bioevent.formats.inputs import iter_with_answers
 from bioevent.scoring.bootstrap import compare
 from bioevent.scoring.counts import Counts, Kind
 from bioevent.scoring.scorer import Scorer
@@ -37,7 +35,7 @@ def main(config: DictConfig) -> None:
     folder = settings.gold or corpus.folder("devel")
     if folder is None:
         raise BioeventError("nothing to score against; give gold=DIR, or a named corpus such as corpus=ge11")
-    gold = _read_gold(Path(folder), corpus)
+    gold = list(iter_with_answers(Path(folder), corpus.given, corpus.pattern, gold=True))
     if not any(document.entities for document in gold):  # A rare type may well be absent from a test set.
         corpus.check_given(gold)
     baseline = read_answers(settings.baseline, gold, corpus.given) if settings.baseline else None
@@ -77,12 +75,6 @@ def main(config: DictConfig) -> None:
         print(f"\n{kind.capitalize()}. {comparison}")
     if settings.report:
         write_json(Path(settings.report), contents)
-
-
-def _read_gold(path: Path, corpus: Corpus) -> list[Document]:
-    if is_jsonl(path):
-        return list(iter_jsonl(path, given_types=corpus.given))
-    return read_folder(path, given_types=corpus.given, pattern=corpus.pattern)
 
 
 def _by_document(

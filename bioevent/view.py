@@ -1,6 +1,6 @@
 """`python -m bioevent.view`: draw documents, or a system's errors, in one HTML file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from omegaconf import DictConfig
@@ -9,14 +9,10 @@ from bioevent import limits
 from bioevent.annotation.document import Document
 from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
-from bioevent.corpora.corpus import Corpus
 from bioevent.errors import BioeventError
-from bioevent.formats.files import create_files
-from bioevent.formats.folder import is_annotated, iter_folder, read_answers
-from bioevent.formats.inputs import iter_documents
-from bioevent.formats.jsonl import iter_jsonl
-from bioevent.formats.kinds import is_jsonl
-from bioevent.formats.listing import list_files
+from bioevent.formats.common.files import create_files
+from bioevent.formats.folder import read_answers
+from bioevent.formats.inputs import iter_with_answers
 from bioevent.pages.comparison import Side, compare
 from bioevent.pages.viewer import fill_page, viewer_page
 from bioevent.scoring.scorer import Scorer
@@ -35,7 +31,8 @@ def main(config: DictConfig) -> None:
     if source is None:
         raise BioeventError("nothing to draw; give input=DIR, or a named corpus such as corpus=ge11")
 
-    documents = _whole(source, *fill_page(_read(source, corpus, is_gold=bool(settings.predictions))))
+    stream = iter_with_answers(source, corpus.given, corpus.pattern, gold=bool(settings.predictions))
+    documents = _whole(source, *fill_page(stream))
     if not documents:
         raise BioeventError(f"{source} holds no documents; give input= a folder or file that does")
     sides: Sequence[Sequence[Side]] = [[Side(document, {})] for document in documents]
@@ -50,16 +47,6 @@ def main(config: DictConfig) -> None:
     title = settings.input or corpus.devel or f"{corpus.name} devel"
     create_files({output: viewer_page(title, subtitle, sides)})
     print(f"Open {output} in a browser.")
-
-
-def _read(path: Path, corpus: Corpus, is_gold: bool) -> Iterator[Document]:
-    """With the answers, in the formats that hold any. A test split has none, and cannot be gold."""
-    if is_jsonl(path):
-        return iter_jsonl(path, given_types=corpus.given)
-    if is_gold or is_annotated(path):
-        answers = is_gold or any(file.suffix.lower() in (".a2", ".ann") for file in list_files(path))
-        return iter_folder(path, answers=answers, given_types=corpus.given, pattern=corpus.pattern)
-    return iter_documents(path)
 
 
 def _whole(source: Path, documents: list[Document], is_whole: bool) -> list[Document]:

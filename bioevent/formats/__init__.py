@@ -1,1 +1,1 @@
-"""A reader and writer for each file format."""
+"""One module for each file format. `registry` picks the reader, and `inputs` and `outputs` are the way in."""

@@ -1,36 +1,61 @@
-"""The documents or texts of any input path, one in memory at a time."""
+"""Reads the documents or texts of a file or folder, whatever its format."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
+from os import PathLike
 from pathlib import Path
 
 from bioevent.annotation.document import Document
 from bioevent.errors import InputError, Problem
-from bioevent.formats.bioc import read_bioc_json, read_bioc_xml
-from bioevent.formats.folder import is_annotated, iter_folder
-from bioevent.formats.jsonl import read_jsonl
-from bioevent.formats.kinds import INPUT_SUFFIXES, READABLE, FileKind, file_kind, suffix
-from bioevent.formats.listing import list_files, some
-from bioevent.formats.outcomes import Outcome, Placed, as_raw, without_repeats
-from bioevent.formats.pubmed import read_pubmed
-from bioevent.formats.pubtator import read_pubtator
-from bioevent.formats.streams import iter_pieces
-from bioevent.formats.text import read_paragraphs, read_whole
+from bioevent.formats.common.arguments import as_path
+from bioevent.formats.common.files import iter_pieces, list_files, suffix
+from bioevent.formats.common.problems import first_few
+from bioevent.formats.common.records import (
+    OnError,
+    Outcome,
+    Record,
+    as_raw,
+    documents_of,
+    reject_repeated_ids,
+)
+from bioevent.formats.folder import check_folder, is_annotated, iter_folder
+from bioevent.formats.jsonl import check_jsonl, is_jsonl, iter_jsonl
+from bioevent.formats.registry import PLAIN_TEXT, READABLE, SUFFIXES, FileFormat, file_format
+from bioevent.formats.text import is_one_document, read_plain_text
 from bioevent.limits import MAX_DOCUMENT_CHARACTERS
 
 log = logging.getLogger(__name__)
 
-OnError = Callable[[InputError], None]
-# The format of each file, or why it cannot be told.
-_Kinds = dict[Path, FileKind | InputError]
 
-_READERS: dict[FileKind, Callable[[Path], Iterator[Placed]]] = {
-    "jsonl": read_jsonl,
-    "pubtator": read_pubtator,
-    "pubmed": read_pubmed,
-    "bioc-xml": read_bioc_xml,
-    "bioc-json": read_bioc_json,
-}
+def read(path: str | PathLike[str]) -> list[Document]:
+    """All the documents of a file or folder, with their gold answers if there are any."""
+    if not (path := as_path(path)).exists():
+        raise InputError(Problem(path, None, "no such file or folder", "check the path"))
+    return list(iter_with_answers(path))
+
+
+def iter_with_answers(
+    path: Path, given_types: Collection[str] | None = None, pattern: str = "*", *, gold: bool = False
+) -> Iterator[Document]:
+    """What `read` gives, one document at a time. With `gold`, an input that cannot hold answers is refused.
+
+    `given_types` and `pattern` are as in `iter_folder`.
+    """
+    if is_jsonl(path):
+        return iter_jsonl(path, given_types=given_types)
+    answers = gold or any(file.suffix.lower() in (".a2", ".ann") for file in list_files(path))
+    if answers or is_annotated(path):
+        return iter_folder(path, answers=answers, given_types=given_types, pattern=pattern)
+    return documents_of(_iter_files(path, raw=False))
+
+
+def check_input(
+    path: Path, given_types: Collection[str] | None = None, pattern: str = "*"
+) -> tuple[list[Document], list[Problem]]:
+    """The valid documents of a corpus folder or a .jsonl file, and all its problems."""
+    if is_jsonl(path):
+        return check_jsonl(path, given_types=given_types)
+    return check_folder(path, given_types=given_types, pattern=pattern)
 
 
 def iter_documents(
@@ -38,108 +63,78 @@ def iter_documents(
 ) -> Iterator[Document]:
     """The documents, without answers. A bad record is raised, or else passed to `on_error` and skipped.
 
-    With `raw` they lose their entities too, for a model to find its own.
+    With `raw` they lose their entities too, for a model to find them.
     """
-    for outcome in iter_outcomes(path, raw):
-        if isinstance(outcome, Document):
-            yield outcome
-        else:
-            (on_error or _raise)(outcome)
-
-
-def iter_texts(path: Path | str, on_error: OnError | None = None) -> Iterator[str]:
-    """The lines of all the text that there is, annotated or not. Ids may repeat, and size is no limit."""
-    path = Path(path)
-    for file, kind in _kinds(path)[0].items():
-        if kind == "text":
-            for _, piece in iter_pieces(file, MAX_DOCUMENT_CHARACTERS):
-                if isinstance(piece, InputError):
-                    raise piece
-                yield from _lines(piece)
-            continue
-        for _, outcome in _read(file, kind, path):
-            if isinstance(outcome := as_raw(outcome), Document):
-                yield from _lines(outcome.text)
-            else:
-                (on_error or _raise)(outcome)
+    return documents_of(iter_outcomes(path, raw), on_error)
 
 
 def iter_outcomes(path: Path | str, raw: bool = False) -> Iterator[Outcome]:
-    """For each record, its document or what is wrong. A broken standoff or brat file is raised.
-
-    `raw` leaves out the annotations.
-    """
-    path = Path(path)
-    wanted = as_raw if raw else _given
+    """As `iter_documents`, but a bad record's error is yielded. A broken standoff or brat file is raised."""
+    path = as_path(path)
     if is_annotated(path):
-        yield from map(wanted, iter_folder(path, answers=False))
-        return
-    kinds, skipped = _kinds(path)
-    if any(kind != "text" and isinstance(kind, str) for kind in kinds.values()):
+        documents = iter_folder(path, answers=False)
+        yield from map(as_raw, documents) if raw else documents
+    else:
+        yield from (o.without_answers() if isinstance(o, Document) else o for o in _iter_files(path, raw))
+
+
+def iter_texts(path: Path | str, on_error: OnError | None = None) -> Iterator[str]:
+    """The lines of all the text, annotated or not. Ids may repeat, and plain text has no size limit."""
+    path = as_path(path)
+    for file, format in _formats(path).items():
+        if format is PLAIN_TEXT:
+            texts = (piece for _, piece in iter_pieces(file, MAX_DOCUMENT_CHARACTERS))
+        else:
+            outcomes = (as_raw(outcome) for _, outcome in _read_file(file, format, path))
+            texts = (document.text for document in documents_of(outcomes, on_error))
+        for text in texts:
+            if isinstance(text, InputError):
+                raise text
+            yield from filter(str.strip, text.split("\n"))
+
+
+def _iter_files(path: Path, raw: bool) -> Iterator[Outcome]:
+    """The records of a file, or of all the files in a folder."""
+    formats = _formats(path)
+    skipped = [file for file, format in formats.items() if format is None]
+    if any(isinstance(format, FileFormat) and format is not PLAIN_TEXT for format in formats.values()):
         # Beside files of records, a text is a README or a licence.
-        skipped += [file for file, kind in kinds.items() if kind == "text" and _is_whole(file, path)]
-    if skipped:
-        names = [file.name for file in skipped]
-        log.warning("%s: skipped %d file(s) that hold no records: %s", path, *some(names))
-    for file in skipped:
-        kinds.pop(file, None)
+        skipped += [file for file in formats if formats[file] is PLAIN_TEXT and is_one_document(file, path)]
+    if names := [file.name for file in skipped]:
+        log.warning("%s: skipped %d file(s) that hold no records: %s", path, len(names), first_few(names))
+    formats |= dict.fromkeys(skipped)
     records = (
-        (file, line, wanted(outcome))
-        for file, kind in kinds.items()
-        for line, outcome in _read(file, kind, path)
+        (file, line, as_raw(outcome) if raw else outcome)
+        for file, format in formats.items()
+        for line, outcome in _read_file(file, format, path)
     )
-    yield from (outcome for _, outcome in without_repeats(records))
+    return (outcome for _, outcome in reject_repeated_ids(records))
 
 
-def _given(outcome: Outcome) -> Outcome:
-    return outcome.without_answers() if isinstance(outcome, Document) else outcome
-
-
-def _kinds(path: Path) -> tuple[_Kinds, list[Path]]:
-    """The files to read, and those of a folder that are XML or JSON of some other kind."""
+def _formats(path: Path) -> dict[Path, FileFormat | InputError | None]:
+    """Each file's format, or the error met in looking at it, or None for XML or JSON of another kind."""
     if path.is_file():
-        if kind := file_kind(path):
-            return {path: kind}, []
+        if format := file_format(path):
+            return {path: format}
         remedy = "name JSON Lines .jsonl, or else " * (suffix(path) == ".json") + READABLE
         raise InputError(Problem(path, None, "not of a format that is read", remedy))
-    kinds: _Kinds = {}
-    foreign = []
-    for file in list_files(path) if path.is_dir() else ():
-        if suffix(file) in INPUT_SUFFIXES:
-            try:
-                if kind := file_kind(file):
-                    kinds[file] = kind
-                else:
-                    foreign.append(file)
-            except InputError as error:
-                kinds[file] = error
-    if not kinds:
+    formats: dict[Path, FileFormat | InputError | None] = {}
+    for file in (file for file in list_files(path) if suffix(file) in SUFFIXES):
+        try:
+            formats[file] = file_format(file)
+        except InputError as error:
+            formats[file] = error
+    if not any(formats.values()):
         raise InputError(Problem(path, None, "no text here", READABLE))
-    return kinds, foreign
+    return formats
 
 
-def _read(file: Path, kind: FileKind | InputError, root: Path) -> Iterator[Placed]:
-    """Damage to a file ends its records with one error, and the next file is read as usual."""
-    name = Path(file.name if file == root else file.relative_to(root))
-    name = (name.with_suffix("") if name.suffix.lower() == ".gz" else name).with_suffix("")
+def _read_file(file: Path, format: FileFormat | InputError | None, root: Path) -> Iterator[Record]:
+    """Damage to a file ends its records with one error, so that the next file can be read."""
     try:
-        if isinstance(kind, InputError):
-            raise kind
-        if kind == "text":
-            yield from (read_whole if _is_whole(file, root) else read_paragraphs)(file, name.as_posix())
-        else:
-            yield from _READERS[kind](file)
+        if isinstance(format, InputError):
+            raise format
+        if format:
+            yield from read_plain_text(file, root) if format is PLAIN_TEXT else format.read(file)
     except InputError as error:
         yield None, error
-
-
-def _is_whole(text_file: Path, root: Path) -> bool:
-    return text_file != root and text_file.suffix.lower() == ".txt"
-
-
-def _lines(text: str) -> Iterator[str]:
-    return (line for line in text.split("\n") if line.strip())
-
-
-def _raise(error: InputError) -> None:
-    raise error

@@ -7,19 +7,22 @@ from pathlib import Path
 from lxml import etree
 
 from bioevent.errors import InputError, Problem
-from bioevent.formats.outcomes import Outcome, Placed, marked_document
-from bioevent.formats.streams import element_text, iter_elements
+from bioevent.formats.common.records import Outcome, Record, build_document
+from bioevent.formats.common.xml import element_text, iter_elements, root_tag
 
 _FORMULA = "{http://www.w3.org/1998/Math/MathML}math"
-# Only the layout of the XML: a thin or no-break space belongs to the text.
+# Only whitespace that lays out the XML: a thin or no-break space belongs to the text.
 _LAYOUT = re.compile(r"[ \t\r\n]+")
 
 
-def read_pubmed(path: Path) -> Iterator[Placed]:
+def is_pubmed(path: Path) -> bool:
+    return root_tag(path) in ("PubmedArticleSet", "PubmedArticle")
+
+
+def read_pubmed(path: Path) -> Iterator[Record]:
     """The text is the title and each section of the abstract, a line each."""
     for record in iter_elements(path, "PubmedArticle", "PubmedBookArticle"):
-        line = record.sourceline
-        yield line, _document(record, path, line)
+        yield record.sourceline, _document(record, path, record.sourceline)
 
 
 def _document(record: etree._Element, path: Path, line: int | None) -> Outcome:
@@ -34,7 +37,7 @@ def _document(record: etree._Element, path: Path, line: int | None) -> Outcome:
         article = record[0]  # A book or a chapter.
     titles = (_text(article.find(name)) for name in ("ArticleTitle", "VernacularTitle", "Book/BookTitle"))
     lines = [next(filter(None, titles), ""), *map(_section, article.iterfind("Abstract/AbstractText"))]
-    return marked_document(id, "\n".join(filter(None, lines)), (), path, line)
+    return build_document(id, "\n".join(filter(None, lines)), (), path, line)
 
 
 def _section(element: etree._Element) -> str:

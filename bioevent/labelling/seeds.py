@@ -11,7 +11,7 @@ from pathlib import Path
 from bioevent.annotation.document import Document, Event, Mention
 from bioevent.annotation.schema import Schema, learnable_relations
 from bioevent.errors import InputError, Problem
-from bioevent.formats.files import read_text
+from bioevent.formats.common.files import read_text
 from bioevent.limits import MAX_FACTS_BYTES
 from bioevent.tasks.entities.names import JOINERS
 from bioevent.text.tokens import TOKEN, respelt, split_sentences
@@ -116,7 +116,7 @@ def learn_seeds(documents: Sequence[Document]) -> Seeds:
 
 def read_facts(path: Path, schema: Schema) -> Seeds:
     """A CSV file with `FACT_COLUMNS`, and perhaps `holds`. Roles are the schema's, or Arg1 and Arg2."""
-    text = read_text(path, MAX_FACTS_BYTES).removeprefix("\ufeff")
+    text = read_text(path, MAX_FACTS_BYTES)
     rows = csv.reader(io.StringIO(text, newline=""), strict=True)
     facts = Seeds()
     try:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from bioevent.annotation.document import Document
 from bioevent.errors import InputError
-from bioevent.formats.outcomes import Outcome
+from bioevent.formats.common.records import Outcome
 
 # Bounds a chunk of empty or bad records.
 MAX_CHUNK_RECORDS = 1000

@@ -14,7 +14,8 @@ from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.folder import Format, folder_format, is_annotated, iter_folder
 from bioevent.formats.inputs import iter_outcomes
-from bioevent.formats.kinds import READABLE, output_kind
+from bioevent.formats.outputs import output_kind
+from bioevent.formats.registry import READABLE
 from bioevent.mining.chunks import Chunk, split_chunks
 from bioevent.mining.cluster import run_on_cluster
 from bioevent.mining.entity_types import MAPPING, choose_entity_types, describe, require_usable_entities

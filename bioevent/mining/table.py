@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from bioevent.annotation.document import Attribute, Document, Event, Mention, Normalization, Relation, Span
-from bioevent.formats.offsets import BYTE_ORDER_MARK
+from bioevent.formats.common.files import BYTE_ORDER_MARK
 from bioevent.text.tokens import split_sentences
 
 # Excel holds 32,767, and events that share inner events can double in length with each level.

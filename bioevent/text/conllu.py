@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bioevent.annotation.document import Document, Span
 from bioevent.errors import InputError, Problem
+from bioevent.formats.common.files import read_text
 from bioevent.text.sentence import ROOT, Sentence, Tree
 from bioevent.text.tokens import split_sentences
 
@@ -31,10 +32,7 @@ class _Word:
 
 def read_conllu(path: Path, document: Document) -> tuple[str, list[Sentence]]:
     """The parser that the file names in a `# parser = ...` comment, and the document's parsed sentences."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError as error:
-        raise InputError(Problem(path, None, "not UTF-8", "save it as UTF-8")) from error
+    lines = re.split(r"\r\n?|\n", read_text(path))
     parser = next((match[1].strip() for match in map(PARSER_COMMENT.match, lines) if match), UNNAMED_PARSER)
 
     words: list[_Word] = []

@@ -16,7 +16,7 @@ from pytorch_lightning.utilities import rank_zero_only
 from bioevent.annotation.document import Document
 from bioevent.corpora.splits import Split, make_splits
 from bioevent.errors import BioeventError, Interrupted
-from bioevent.formats.files import create_files
+from bioevent.formats.common.files import create_files
 from bioevent.model.checkpoint import FILE_NAME, Checkpoint, save_checkpoint
 from bioevent.model.extractor import Extractor
 from bioevent.pages.report import write_run_pages

@@ -37,7 +37,9 @@ def read(save):
 
 @pytest.mark.parametrize("layout", ["{}", "{}\n", "\ufeff{}\r\n", "\n\n{}  \n \n"])
 def test_a_minimal_record(read, layout):
-    assert read(layout.format(json.dumps(MINIMAL | {"journal": "x"}, ensure_ascii=False))) == [DOCUMENT]
+    assert read(layout.format(json.dumps(MINIMAL | {"journal": float("nan")}, ensure_ascii=False))) == [
+        DOCUMENT
+    ]
 
 
 def test_whole_numbers_may_have_a_point(read):
@@ -75,6 +77,10 @@ def test_given_types_narrow_the_entities(read):
         ({"text": 5}, '"text" of the record'),
         ({"text": "CD40\ud83e"}, "surrogate"),
         ({"entities": None, "mentions": [ENTITY]}, '"entities" of the record'),
+        ({"entities": [ENTITY | {"spans": [{"start": 0}]}]}, 'entities[0].spans[0] has no "end"'),
+        ({"entities": [ENTITY | {"end": True}]}, '"end" of entities[0] is True'),
+        ({"equivalences": [{"type": "Equiv", "members": ["T1", 2]}]}, "two or more ids"),
+        ({"relations": [{"type": "Kin", "arguments": []}]}, "two or more for a relation"),
         ({"entities": ["CD40"]}, "entities[0] is not a JSON object"),
         ({"entities": [{"type": "Protein", "start": 0}]}, 'entities[0] has no "end"'),
         ({"entities": [ENTITY | {"start": "0"}]}, "a whole number"),

@@ -7,9 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bioevent.errors import InputError
+from bioevent.formats.common.files import MAX_TEXT_BYTES
 from bioevent.formats.folder import check_folder, read_answers, read_folder
 from bioevent.formats.jsonl import iter_jsonl, to_record
-from bioevent.formats.validation import MAX_TEXT_BYTES
 from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS, MAX_NESTING
 
 fuzzing = settings(

@@ -1,0 +1,1 @@
+"""What the readers share: opening files, building documents and validating them."""

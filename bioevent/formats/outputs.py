@@ -1,0 +1,71 @@
+"""Writes documents to a new file or folder, in the format that its name implies."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from bioevent.annotation.document import Document
+from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.formats.brat import AnnotationConf
+from bioevent.formats.common.arguments import as_documents, as_path
+from bioevent.formats.common.files import writing
+from bioevent.formats.common.validation import require_safe_id
+from bioevent.formats.folder import Format, write_document
+from bioevent.formats.jsonl import format_record, is_jsonl
+from bioevent.storage import PARTIAL
+
+_NOT_WRITTEN = (".json", ".tsv", ".txt", ".xml", ".xlsx", ".pubtator", ".gz")
+
+
+def write(
+    documents: Document | Iterable[Document], path: str | PathLike[str], format: Format | None = None
+) -> None:
+    """Writes a new `.jsonl` file, or a new folder whose `format` is "standoff" (the default) or "brat".
+
+    Documents are taken one at a time. The output appears when it is complete, and never replaces anything.
+    """
+    path = as_path(path)
+    kind = output_kind(path)
+    if kind == "csv":
+        raise BioeventError(f"{path}: write() cannot make a table; use `bioevent predict output=NAME.csv`")
+    if format is not None and (kind != "folder" or format not in ("standoff", "brat")):
+        raise BioeventError(
+            f"format={format!r} does not fit {path}; only a folder takes one: standoff or brat"
+        )
+    _require_new(path)
+    checked = (require_safe_id(document, path) for document in as_documents(documents, "documents"))
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as hidden:
+            draft = Path(hidden, path.name)
+            if kind == "jsonl":
+                with draft.open("x", encoding="utf-8", newline="") as file:
+                    file.writelines(map(format_record, checked))
+            else:
+                _write_folder(checked, draft, format or "standoff")
+            _require_new(path)  # Writing may have taken hours.
+            draft.rename(path)
+
+
+def output_kind(path: Path) -> Literal["jsonl", "csv", "folder"]:
+    if (ending := path.suffix.lower()) in _NOT_WRITTEN:
+        remedy = "give a new folder, or a name that ends in .csv or .jsonl"
+        raise InputError(Problem(path, None, f"cannot write {ending} files", remedy))
+    return "jsonl" if is_jsonl(path) else "csv" if ending == ".csv" else "folder"
+
+
+def _write_folder(documents: Iterable[Document], folder: Path, format: Format) -> None:
+    folder.mkdir()
+    conf = AnnotationConf()
+    for document in documents:
+        write_document(folder, document, format)
+        conf.add(document)
+    if format == "brat":
+        conf.write(folder)
+
+
+def _require_new(path: Path) -> None:
+    if path.exists() or path.is_symlink():
+        raise BioeventError(f"{path} already exists, and nothing is ever overwritten; choose another path")

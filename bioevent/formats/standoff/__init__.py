@@ -1,0 +1,1 @@
+"""The line syntax and file layout of BioNLP standoff and brat, for `formats.folder`."""

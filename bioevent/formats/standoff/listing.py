@@ -1,0 +1,48 @@
+"""Groups the files of a folder by document, and finds those that are missing or in conflict."""
+
+from collections import defaultdict
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from bioevent.errors import InputError, Problem
+from bioevent.formats.common.files import walk
+
+# The files of one document, by suffix.
+Files = dict[str, Path]
+
+
+def list_folder(folder: Path, pattern: str = "*", ignore: str = "") -> dict[str, Files]:
+    """Files by document id, sorted. `pattern` is a glob on the stem, and `ignore` a suffix to leave out."""
+    if not folder.is_dir():
+        cause = "not a folder" if folder.exists() else "no such folder"
+        raise InputError(Problem(folder, None, cause, "give a folder of standoff or brat files"))
+    found: dict[str, Files] = defaultdict(dict)
+    for parent, names in walk(folder):
+        prefix = "".join(f"{part}/" for part in parent.relative_to(folder).parts)
+        for name in names:
+            stem, dot, extension = name.rpartition(".")
+            suffix = dot + extension.lower()
+            if suffix in (".txt", ".a1", ".a2", ".ann") and suffix != ignore and fnmatchcase(stem, pattern):
+                found[prefix + stem][suffix] = parent / name
+    return dict(sorted(found.items()))
+
+
+def has_answers(files: Files) -> bool:
+    return ".a2" in files or ".ann" in files
+
+
+def pairing_problem(files: Files, *, needs_text: bool = True) -> Problem | None:
+    """Why these files do not make one document, if they do not."""
+    if needs_text and ".txt" not in files:
+        path = min(files.values())
+        return Problem(path, None, f"its text, {path.stem}.txt, is missing", "put the text beside it")
+    if ".ann" in files and (standoff := files.get(".a1") or files.get(".a2")):
+        cause = f"{standoff.name} annotates the same text"
+        return Problem(files[".ann"], None, cause, "keep either the .ann file or the .a1 and .a2 files")
+    return None
+
+
+def missing_answers(files: Files) -> list[Problem]:
+    """The problem of a text that needs gold answers and has none."""
+    text, remedy = files[".txt"], "add it, empty if the text has no events"
+    return [] if has_answers(files) else [Problem(text, None, f"{text.stem}.a2 is missing", remedy)]
