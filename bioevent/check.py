@@ -18,8 +18,7 @@ SPLITS = ("train", "devel", "test")
 
 def main(config: DictConfig) -> None:
     from bioevent.analysis.ceiling import find_ceiling  # Only now, so that --help needs no networkx.
-    from bioevent.analysis.overview import cautions, count_table
-    from bioevent.analysis.reach import describe_relations
+    from bioevent.analysis.overview import cautions, count_table, describe_relations
     from bioevent.annotation.schema import Schema
 
     settings = to_settings(config, CheckSettings)

@@ -1,4 +1,4 @@
-"""The best score that any model could get: gold, through the graph and back."""
+"""The best score that any model could get: that of gold, encoded as training targets and decoded again."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -36,7 +36,6 @@ def find_ceiling(gold: Sequence[Document], schema: Schema, scorer: Scorer) -> Ce
 
 
 def _cause(event: Event, anchors: Anchors, verdicts: Verdicts, schema: Schema) -> str:
-    document = anchors.document
     trigger = anchors.find(event.id)
     fillers = [(argument, anchors.find(argument.filler_id)) for argument in event.links]
     if any(not trigger or not place or place[0] != trigger[0] for _, place in fillers) or not trigger:
@@ -48,7 +47,7 @@ def _cause(event: Event, anchors: Anchors, verdicts: Verdicts, schema: Schema) -
         return "the training documents lack its type, or such an argument"
     if any((inner := verdicts.gold.get(argument.filler_id)) and not inner.matched for argument, _ in fillers):
         return "an event that it takes is lost"
-    mentions = [document.mentions.get(id) for id in (event.trigger_id, *(a.filler_id for a in event.links))]
+    mentions = map(event.document.mentions.get, event.referenced_ids)
     if any(m and not m.given and anchors.extent(m.id, trigger[0]) != (m.start, m.end) for m in mentions):
         return "its trigger or site is part of a word or of an entity"
     return "its trigger's arguments group or nest in a way that pairs cannot express"

@@ -1,13 +1,13 @@
-"""Why events are missed or spurious, by the first thing that went amiss, and which triggers are confused."""
+"""Names the first cause of each missed or spurious event, and counts the confusions of trigger types."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from bioevent.annotation.document import Document, Event, Link, Mention
+from bioevent.annotation.document import Argument, Document, Event, Mention
 from bioevent.scoring.exact import sentence_starts
-from bioevent.scoring.items import identity, is_secondary
+from bioevent.scoring.items import anchor, identity, is_secondary
 from bioevent.scoring.verdicts import Verdict, Verdicts
 
 ACROSS_SENTENCES = "across sentences"
@@ -41,13 +41,12 @@ def classify_errors(gold: Document, answer: Document, verdicts: Verdicts) -> Err
     """`verdicts` are those of `Scorer.judge` for the same two documents."""
     starts = sentence_starts(gold)
 
-    def classify(own: Document, other: Document, judged: Mapping[str, Verdict], alone: str) -> dict[str, str]:
-        wrong = {id for id in own.events if id in judged and not judged[id].matched}
-        return {
-            id: _classify(event, own, other, starts, wrong) or alone
-            for id, event in own.events.items()
-            if id in wrong and judged[id].counted
-        }
+    def classify(
+        side: Document, other: Document, by_id: Mapping[str, Verdict], default: str
+    ) -> dict[str, str]:
+        wrong = {id for id in side.events if id in by_id and not by_id[id].matched}
+        counted = (event for id, event in side.events.items() if id in wrong and by_id[id].counted)
+        return {event.id: _classify(event, other, starts, wrong) or default for event in counted}
 
     return Errors(
         classify(gold, answer, verdicts.gold, MISSED_TRIGGER),
@@ -60,71 +59,63 @@ def trigger_confusions(gold: Document, answer: Document) -> Counter[tuple[str | 
 
     Triggers pair off one to one where they overlap, those of the same type first.
     """
-    wanted, found = (
-        list({identity(mention): mention for mention in (_mention(side, id) for id in side.events)}.values())
+    gold_triggers, predicted = (
+        list({identity(event.trigger): event.trigger for event in side.events.values()}.values())
         for side in (gold, answer)
     )
     confusions: Counter[tuple[str | None, str | None]] = Counter()
     for same_type in (True, False):
-        for trigger in list(wanted):
-            rivals = (m for m in found if _overlap(trigger, m) and (m.type == trigger.type) == same_type)
-            if rival := next(rivals, None):
-                confusions[trigger.type, rival.type] += 1
-                wanted.remove(trigger)
-                found.remove(rival)
-    confusions.update((trigger.type, None) for trigger in wanted)
-    confusions.update((None, trigger.type) for trigger in found)
+        for trigger in list(gold_triggers):
+            candidates = (
+                m for m in predicted if _overlap(trigger, m) and (m.type == trigger.type) == same_type
+            )
+            if match := next(candidates, None):
+                confusions[trigger.type, match.type] += 1
+                gold_triggers.remove(trigger)
+                predicted.remove(match)
+    confusions.update((trigger.type, None) for trigger in gold_triggers)
+    confusions.update((None, trigger.type) for trigger in predicted)
     return confusions
 
 
-def _classify(
-    event: Event, own: Document, other: Document, starts: Sequence[int], wrong: set[str]
-) -> str | None:
-    """None if the other side has no trigger there."""
-    trigger, arguments = event.trigger, _core([event])
+def _classify(event: Event, other: Document, starts: Sequence[int], wrong_ids: set[str]) -> str | None:
+    """The class of an event that nothing in `other` matches. None if `other` has no trigger there."""
+    trigger, arguments = event.trigger, _core_arguments([event])
     sentence = bisect_right(starts, trigger.start)
-    if any(bisect_right(starts, _mention(own, filler).start) != sentence for _, filler in arguments):
+    if any(bisect_right(starts, anchor(filler).start) != sentence for _, filler in arguments):
         return ACROSS_SENTENCES
-    rivals = [rival for rival in other.events.values() if _overlap(trigger, rival.trigger)]
-    if not rivals:
+    if not (candidates := [e for e in other.events.values() if _overlap(trigger, e.trigger)]):
         return None
-    if not (rivals := [rival for rival in rivals if rival.type == event.type]):
+    if not (candidates := [e for e in candidates if e.type == event.type]):
         return WRONG_TYPE
-    if not _covered(arguments, own, _core(rivals), other):
+    if not _is_subset(arguments, _core_arguments(candidates)):
         return WRONG_ARGUMENT
-    if any(filler in wrong for _, filler in arguments):
+    if any(filler.id in wrong_ids for _, filler in arguments):
         return INNER_EVENT
-    if any(
-        _covered(arguments, own, theirs, other) and _covered(theirs, other, arguments, own)
-        for theirs in (_core([rival]) for rival in rivals)
-    ):
-        # The same arguments in the same group: what differs is below them, or is a site or a location.
-        return INNER_EVENT if any(filler in own.events for _, filler in arguments) else WRONG_ARGUMENT
-    mates = [mate for mate in own.events.values() if mate.trigger_id == event.trigger_id]
-    return WRONG_GROUPING if _covered(_core(rivals), other, _core(mates), own) else WRONG_ARGUMENT
+    groups = (_core_arguments([candidate]) for candidate in candidates)
+    if any(_is_subset(arguments, group) and _is_subset(group, arguments) for group in groups):
+        # The core arguments agree, so the difference is inside a nested event, or in a site or location.
+        return INNER_EVENT if any(isinstance(filler, Event) for _, filler in arguments) else WRONG_ARGUMENT
+    on_trigger = _core_arguments(e for e in event.document.events.values() if e.trigger_id == trigger.id)
+    return WRONG_GROUPING if _is_subset(_core_arguments(candidates), on_trigger) else WRONG_ARGUMENT
 
 
-def _core(events: Iterable[Event]) -> list[Link]:
-    return [argument for event in events for argument in event.links if not is_secondary(argument.role)]
+def _core_arguments(events: Iterable[Event]) -> list[Argument]:
+    """Without sites and locations, and without the numbers of roles."""
+    pairs = (pair for event in events for pair in zip(event.links, event.arguments, strict=True))
+    return [Argument(link.role, filler) for link, (_, filler) in pairs if not is_secondary(link.role)]
 
 
-def _covered(wanted: Iterable[Link], own: Document, offered: Sequence[Link], other: Document) -> bool:
-    def agree(ours: Mention, theirs: Mention) -> bool:
-        return identity(ours) == identity(theirs) if ours.given or theirs.given else _overlap(ours, theirs)
+def _is_subset(arguments: Iterable[Argument], others: Sequence[Argument]) -> bool:
+    """Given entities must be the same, and other fillers need only overlap."""
+
+    def agree(a: Mention, b: Mention) -> bool:
+        return identity(a) == identity(b) if a.given or b.given else _overlap(a, b)
 
     return all(
-        any(
-            a.role == b.role and agree(_mention(own, a.filler_id), _mention(other, b.filler_id))
-            for b in offered
-        )
-        for a in wanted
+        any(a.role == b.role and agree(anchor(a.filler), anchor(b.filler)) for b in others) for a in arguments
     )
 
 
-def _mention(document: Document, id: str) -> Mention:
-    """An event stands at its trigger."""
-    return document.mentions[document.events[id].trigger_id if id in document.events else id]
-
-
-def _overlap(one: Mention, other: Mention) -> bool:
-    return one.start < other.end and other.start < one.end
+def _overlap(first: Mention, second: Mention) -> bool:
+    return first.start < second.end and second.start < first.end

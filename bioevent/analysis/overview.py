@@ -1,15 +1,19 @@
-"""A corpus at a glance: counts by type, and what would spoil training on it."""
+"""What `check` reports on a corpus: counts by type, distances of relations, and warnings."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from bioevent.annotation.document import Attribute, Document, Relation
+from bioevent.annotation.document import Attribute, Document
 from bioevent.annotation.papers import papers_of
-from bioevent.scoring.items import attribute_name
+from bioevent.annotation.schema import learnable_relations
+from bioevent.formats.common.problems import first_few
+from bioevent.scoring.exact import sentence_starts, sentences_spanned
 
 SCARCE = 10
 EXAMPLES = 5
+# Relations that span more sentences are counted together.
+LISTED_SENTENCES = 5
 LEARNT = ("event", "attribute", "relation")
 
 
@@ -25,38 +29,52 @@ def count_types(documents: Sequence[Document]) -> Counter[tuple[str, str]]:
         )
         counts.update(("event", event.type) for event in document.events.values())
         counts.update(
-            ("given attribute" if attribute.given else "attribute", attribute_name(attribute))
-            for attribute in document.select(Attribute)
+            ("given attribute" if a.given else "attribute", str(a)) for a in document.select(Attribute)
         )
         counts.update(
-            ("given relation" if relation.given else "relation", relation.type)
-            for relation in document.select(Relation)
+            ("given relation" if r.given else "relation", r.type) for r in document.relations.values()
         )
     return counts
 
 
 def count_table(splits: Mapping[str, Sequence[Document]]) -> str:
     counts = {name: count_types(documents) for name, documents in splits.items()}
-    keys = sorted({key for own in counts.values() for key in own})
-    rows = [["", "", *counts], *([*key, *(str(own[key]) for own in counts.values())] for key in keys)]
+    keys = sorted({key for column in counts.values() for key in column})
+    rows = [["", "", *counts], *([*key, *(str(column[key]) for column in counts.values())] for key in keys)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join([*map(str.ljust, row[:2], widths), *map(str.rjust, row[2:], widths[2:])]) for row in rows
     )
 
 
+def describe_relations(documents: Sequence[Document]) -> Iterator[str]:
+    """Counts the relations to predict by sentence distance, and those that the model cannot represent."""
+    spanned: Counter[int] = Counter()
+    for document in documents:
+        relations = [relation for relation in document.relations.values() if not relation.given]
+        starts = sentence_starts(document) if relations else []
+        spanned.update(sentences_spanned(relation, starts) for relation in relations)
+    if not spanned:
+        return
+    for window in sorted({*range(1, min(max(spanned), LISTED_SENTENCES) + 1), max(spanned)}):
+        within = sum(count for sentences, count in spanned.items() if sentences <= window)
+        yield f"{within:6} within {window} sentence{'s' * (window > 1)} ({within / spanned.total():.1%})"
+    unlearnable = spanned.total() - sum(1 for document in documents for _ in learnable_relations(document))
+    yield f"{unlearnable:6} not between exactly two given mentions: never learnt, and counted as missed"
+
+
 def cautions(splits: Mapping[str, Sequence[Document]], train: Sequence[Document]) -> Iterator[str]:
-    """Nothing here stops training, but each would make its result worse or its score too good."""
+    """Warns of types with few examples, and of papers or texts that two splits share."""
     in_train = count_types(train)
     everywhere = count_types([document for documents in splits.values() for document in documents])
     scarce = [key for key in sorted(everywhere) if key[0] in LEARNT and in_train[key] < SCARCE]
     if scarce:
         named = ", ".join(f"{key[1]} ({in_train[key]})" for key in scarce)
         yield f"scarce types, with under {SCARCE} examples to train on: {named}"
-    for (one, ones), (other, others) in combinations(splits.items(), 2):
-        papers = papers_of(d.id for d in ones) & papers_of(d.id for d in others)
-        texts = {document.text for document in ones if document.text.strip()}
+    for (name, documents), (other_name, others) in combinations(splits.items(), 2):
+        papers = papers_of(d.id for d in documents) & papers_of(d.id for d in others)
+        texts = {document.text for document in documents if document.text.strip()}
         for what, shared in (("papers", papers), ("texts", {d.id for d in others if d.text in texts})):
             if shared:
-                named = ", ".join(sorted(shared)[:EXAMPLES]) + (", ..." if len(shared) > EXAMPLES else "")
-                yield f"{what} shared between {one} and {other}: {len(shared)} ({named})"
+                named = first_few(sorted(shared), EXAMPLES)
+                yield f"{what} shared between {name} and {other_name}: {len(shared)} ({named})"

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bioevent.annotation.document import Attribute, Document, Mention, Relation
+from bioevent.annotation.document import Attribute, Document, Event, Mention, Relation
 from bioevent.corpora.download import Download
 from bioevent.errors import BioeventError
 from bioevent.storage import cache_folder
-
-__all__ = ["SAMPLE", "Corpus", "Download"]
 
 SAMPLE = Path(__file__).with_name("sample")
 
@@ -38,8 +36,8 @@ class Corpus:
 
     def folder(self, split: str) -> Path | None:
         """Where "train", "devel" or "test" is, downloaded if need be. None if there is no such split."""
-        if own := {"train": self.train, "devel": self.devel, "test": None}[split]:
-            return Path(own).expanduser()
+        if named := {"train": self.train, "devel": self.devel, "test": None}[split]:
+            return Path(named).expanduser()
         if self.download is not None:
             return (_installed(self.download.folder) or self.download.fetch(cache_folder("corpora"))) / split
         if self.local:
@@ -59,22 +57,24 @@ class Corpus:
         return None
 
     def check_given(self, documents: Sequence[Document]) -> None:
-        """A mistyped type would give the model no entities, and so no events."""
-        types = {
-            annotation.type
-            for document in documents
-            for annotation in document.annotations
-            if isinstance(annotation, Mention | Relation | Attribute)
-        }
+        """Refuses a type in `given` that never occurs. A typo would leave the model without entities."""
+        kinds = Mention | Relation | Attribute
+        types = {a.type for document in documents for a in document.annotations if isinstance(a, kinds)}
         if missing := sorted(set(self.given or ()) - types):
             raise BioeventError(
                 f"corpus.given names {', '.join(missing)}, but the types are: {', '.join(sorted(types))}"
             )
 
 
+def answer_kinds(documents: Sequence[Document]) -> list[str]:
+    """Which of events, relations, attributes and entities there are to learn, in that order."""
+    # A tagger learns the given mentions. Anything else is learnt only if it is not given.
+    kinds = {type(a) for d in documents for a in d.annotations if a.given == isinstance(a, Mention)}
+    names = {Event: "events", Relation: "relations", Attribute: "attributes", Mention: "entities"}
+    return [name for kind, name in names.items() if kind in kinds]
+
+
 def _installed(name: str) -> Path | None:
-    if data := os.environ.get("BIOEVENT_DATA"):
-        folder = Path(data).expanduser() / "corpora" / name
-        if folder.is_dir():
-            return folder
-    return None
+    """The corpus's folder in `$BIOEVENT_DATA/corpora/`, if it is there."""
+    data = os.environ.get("BIOEVENT_DATA")
+    return folder if data and (folder := Path(data, "corpora", name).expanduser()).is_dir() else None

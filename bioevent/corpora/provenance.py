@@ -20,7 +20,7 @@ def write_provenance(folder: Path, method: str, sources: Sequence[Document]) -> 
 
 
 def require_other_sources(folder: Path | None, scored: Sequence[Document]) -> None:
-    """Labels derived from a document would give its answers away to a model that is scored on it."""
+    """Refuses automatic labels that were derived from a document to score on, as they leak its answers."""
     for path in folder.rglob(FILE_NAME) if folder else ():
         try:
             sources = set(json.loads(path.read_bytes())["sources"])

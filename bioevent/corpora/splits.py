@@ -5,9 +5,9 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bioevent.annotation.document import Attribute, Document, Event, Mention, Relation
+from bioevent.annotation.document import Document
 from bioevent.annotation.papers import paper_of, papers_of
-from bioevent.corpora.corpus import Corpus
+from bioevent.corpora.corpus import Corpus, answer_kinds
 from bioevent.corpora.provenance import require_other_sources
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Split:
-    """`name` says what the `devel` documents are, since every score must."""
+    """`name` describes the `devel` documents, and is printed beside their score."""
 
     name: str
     train: list[Document]
@@ -51,20 +51,20 @@ def make_splits(corpus: Corpus, folds: int | None) -> list[Split]:
         )
 
     remedy = "annotate more documents, or split them into corpus.train= and corpus.devel="
-    if not (kinds := _answer_kinds(train)):
+    if not (kinds := answer_kinds(train)):
         raise BioeventError("the documents to train on have no events, relations or entities; annotate some")
-    wanted = kinds[0]
-    if not all(wanted in _answer_kinds(split.train) for split in splits):
-        raise BioeventError(f"the documents to train on have no {wanted}; {remedy}")
-    if not any(wanted in _answer_kinds(split.devel) for split in splits):
-        raise BioeventError(f"the documents to score on ({splits[0].name}) have no {wanted}; {remedy}")
+    main_kind = kinds[0]
+    if not all(main_kind in answer_kinds(split.train) for split in splits):
+        raise BioeventError(f"the documents to train on have no {main_kind}; {remedy}")
+    if not any(main_kind in answer_kinds(split.devel) for split in splits):
+        raise BioeventError(f"the documents to score on ({splits[0].name}) have no {main_kind}; {remedy}")
     for split in splits:
         require_other_sources(corpus.folder("train"), split.devel)
     return splits
 
 
 def read_train(corpus: Corpus) -> list[Document]:
-    """Subfolders are read too, which must not bring in the documents that a model is to be scored on."""
+    """Refuses a training folder that has the devel or test documents in a subfolder."""
     train, devel = corpus.folder("train"), corpus.folder("devel")
     assert train
     inside = [train / name for name in ("devel", "dev", "test") if (train / name).is_dir()]
@@ -78,17 +78,8 @@ def read_train(corpus: Corpus) -> list[Document]:
     return read_split(corpus, "train")
 
 
-def _answer_kinds(documents: Sequence[Document]) -> list[str]:
-    """What there is to learn, with the main thing first."""
-    kinds = {
-        type(a) for document in documents for a in document.annotations if a.given == isinstance(a, Mention)
-    }
-    names = {Event: "events", Relation: "relations", Attribute: "attributes", Mention: "entities"}
-    return [name for kind, name in names.items() if kind in kinds]
-
-
-def own_texts(corpus: Corpus, documents: Sequence[Document]) -> tuple[set[str], list[str]]:
-    """The papers and texts of the documents and of the corpus's devel and test: no other may repeat them."""
+def reserved_texts(corpus: Corpus, documents: Sequence[Document]) -> tuple[set[str], list[str]]:
+    """The papers and texts that extra training data must not repeat: these, and those of devel and test."""
     folders = filter(None, (corpus.folder(name) for name in ("devel", "test")))
     files = [path for folder in folders for path in folder.rglob("*.txt")]
     papers = papers_of([*(document.id for document in documents), *(path.stem for path in files)])
@@ -97,15 +88,15 @@ def own_texts(corpus: Corpus, documents: Sequence[Document]) -> tuple[set[str], 
 
 
 def _hold_out(name: str, documents: Sequence[Document], low: float, high: float) -> Split:
-    """Whole papers, in an order that no seed changes, so that runs can be compared."""
-    units = [paper_of(document.id) or document.id for document in documents]
-    order = sorted(set(units), key=lambda unit: hashlib.sha256(unit.encode()).digest())
+    """Holds out the papers from share `low` to `high` of a fixed order, so that runs can be compared."""
+    papers = [paper_of(document.id) or document.id for document in documents]
+    order = sorted(set(papers), key=lambda paper: hashlib.sha256(paper.encode()).digest())
     held = set(order[round(low * len(order)) : max(round(high * len(order)), 1)])
     if not held or len(held) == len(order):
         raise BioeventError(
             f"too few papers ({len(order)}) to hold out ({name}); add documents, or give corpus.devel="
         )
-    train = [document for document, unit in zip(documents, units, strict=True) if unit not in held]
-    return Split(
-        name, train, [document for document, unit in zip(documents, units, strict=True) if unit in held]
-    )
+    split = Split(name, [], [])
+    for document, paper in zip(documents, papers, strict=True):
+        (split.devel if paper in held else split.train).append(document)
+    return split

@@ -10,7 +10,8 @@ from bioevent.annotation.document import Document
 from bioevent.annotation.papers import letters, paper_of
 from bioevent.annotation.schema import Schema
 from bioevent.corpora.provenance import write_provenance
-from bioevent.corpora.splits import make_splits, own_texts
+from bioevent.corpora.splits import make_splits
+from bioevent.corpora.splits import reserved_texts as own_texts
 from bioevent.errors import BioeventError
 from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.folder import write_document

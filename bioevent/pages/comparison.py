@@ -1,6 +1,5 @@
-"""Gold beside a system's answer, with what the scorer and the error analysis made of each annotation."""
+"""Labels the annotations of gold and of an answer with their verdicts and error classes, for the viewer."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from bioevent.analysis.errors import classify_errors
@@ -11,7 +10,7 @@ from bioevent.scoring.verdicts import Verdict
 
 
 class Side(NamedTuple):
-    """By id, a scored annotation's "verdict", and a wrong event's "error" class."""
+    """Gold or the answer. `outcomes` has, by annotation id, a "verdict" and perhaps an "error" class."""
 
     document: Document
     outcomes: dict[str, dict[str, str]]
@@ -28,12 +27,9 @@ def compare(gold: Document, answer: Document | None, scorer: Scorer, report: Rep
             return {"verdict": "unscored"}
         return {"verdict": "right" if verdict.matched else wrong} | ({"error": error} if error else {})
 
-    def side(
-        document: Document, judged: Mapping[str, Verdict], wrong: str, causes: Mapping[str, str]
-    ) -> Side:
-        return Side(document, {id: outcome(verdict, wrong, causes.get(id)) for id, verdict in judged.items()})
-
     return (
-        side(gold, verdicts.gold, "missed", errors.missed),
-        side(answer, verdicts.answer, "spurious", errors.spurious),
+        Side(gold, {id: outcome(v, "missed", errors.missed.get(id)) for id, v in verdicts.gold.items()}),
+        Side(
+            answer, {id: outcome(v, "spurious", errors.spurious.get(id)) for id, v in verdicts.answer.items()}
+        ),
     )

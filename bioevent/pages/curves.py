@@ -27,7 +27,7 @@ def read_stages(folder: Path) -> dict[str, dict[str, Curve]]:
                     epoch, loss = int(float(row["epoch"])), float(row[column])
                     if math.isfinite(loss):
                         stages[name][column.removeprefix(LOSS_PREFIX)][epoch] = loss
-    # The sum says nothing more where its parts are logged.
+    # The total, "loss", is drawn only if its parts were not logged.
     return {
         name: {loss: curve for loss, curve in losses.items() if loss != "loss"} or dict(losses)
         for name, losses in stages.items()

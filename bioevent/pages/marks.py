@@ -28,7 +28,7 @@ MAX_QUOTE = 80
 
 
 def sentences(document: Document, *others: Document) -> list[tuple[int, str]]:
-    """Each with its offset. None begins inside a mention of this document or the others."""
+    """Each sentence's offset and text. Sentences are joined where a mention of any side crosses them."""
     steps = [0] * (len(document.text) + 2)
     for side in (document, *others):
         for mention in side.mentions.values():
@@ -46,7 +46,7 @@ def marks(document: Document, outcomes: Mapping[str, Mark]) -> list[Mark]:
     attributes = document.select(Attribute)
     # An event's box stands for its trigger, unless something points at the trigger itself.
     hidden = {event.trigger_id for event in events} - {entity.id for entity in document.entities}
-    hidden -= {argument.filler_id for owner in events + relations for argument in owner.links}
+    hidden -= {argument.filler_id for source in events + relations for argument in source.links}
     hidden -= {attribute.target for attribute in attributes}
     mentions = [mention for mention in document.mentions.values() if mention.id not in hidden]
     mentions.sort(key=lambda mention: mention.end - mention.start)
@@ -55,7 +55,7 @@ def marks(document: Document, outcomes: Mapping[str, Mark]) -> list[Mark]:
     def mark(kind: str, annotation: Annotation, mention: Mention | None = None, **rest: object) -> Mark:
         fields: Mark = {"id": annotation.id, "kind": kind, "type": annotation.type, **rest}
         if mention:
-            quote = " ".join(document.quote(mention)[:MAX_QUOTE].split())
+            quote = " ".join(mention.text[:MAX_QUOTE].split())
             fields |= {"spans": mention.spans, "text": quote}
         if (confidence := getattr(annotation, "confidence", None)) is not None:
             fields["confidence"] = round(confidence, 2)
@@ -67,15 +67,12 @@ def marks(document: Document, outcomes: Mapping[str, Mark]) -> list[Mark]:
         *(mark("entity", mention, mention) for mention in mentions),
         *(mark("event", e, e.trigger, links=e.links) for e in events),
         *(mark("relation", relation, links=relation.links) for relation in relations),
-        *(
-            mark("attribute", a, type=f"{a.type}={a.value}" if a.value else a.type, links=[("", a.target)])
-            for a in attributes
-        ),
+        *(mark("attribute", a, type=str(a), links=[("", a.target)]) for a in attributes),
     ]
 
 
 def _notes(document: Document) -> dict[str, list[str]]:
-    """What is not drawn, but shown when its target is clicked."""
+    """Normalizations, notes and equivalences by the id that they are about. A click on it shows them."""
     notes = defaultdict(list)
     for entry in document.select(Normalization):
         notes[entry.target].append(f"{entry.reference} {entry.text}")
@@ -83,7 +80,7 @@ def _notes(document: Document) -> dict[str, list[str]]:
         notes[note.target].append(note.text)
     for equivalence in document.select(Equivalence):
         first = [document.mentions[name] for name in equivalence.members[:8] if name in document.mentions]
-        names = " = ".join(document.quote(mention)[:MAX_QUOTE] for mention in first)
+        names = " = ".join(mention.text[:MAX_QUOTE] for mention in first)
         for member in equivalence.members:
             notes[member].append(f"{equivalence.type}: {names}")
     return notes

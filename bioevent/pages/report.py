@@ -33,23 +33,16 @@ def write_run_pages(
     report: Report,
 ) -> None:
     """`report` is the scorer's of these answers. The viewer takes as many documents as fit on a page."""
-    # A run scores its tagger apart. The entities of its answers are then gold's, and deserve no verdict.
-    drawn = (
-        report
-        if scores_entities(gold, answers)
-        else replace(report, tally=replace(report.tally, entities={}))
-    )
+    # A run scores its tagger separately. The entities in its answers are then gold's, and get no verdict.
+    without_entities = replace(report, tally=replace(report.tally, entities={}))
+    drawn = report if scores_entities(gold, answers) else without_entities
     compared = [compare(document, answers.get(document.id), scorer, drawn) for document in gold]
     shown = len(fill_page(gold, answers)[0])
     scope = f"{shown:,} of the {len(gold):,} documents" if shown < len(gold) else "every document"
     sections = [
         _headlines(report, scope),
         _losses(read_stages(folder)),
-        *(
-            _scores(kind, report, bool(drawn.tally.types(kind)))
-            for kind in get_args(Kind)
-            if report.tally.types(kind)
-        ),
+        *(_scores(kind, report, bool(drawn.tally.types(kind))) for kind in get_args(Kind)),
         _error_classes(compared),
         _confusions(compared, report),
     ]
@@ -92,11 +85,10 @@ def _scores(kind: Kind, report: Report, is_drawn: bool) -> str:
 
     types = sorted(report.tally.types(kind).items(), key=lambda item: -item[1].gold)
     rows = [row(_link(name, type=name) if is_drawn else escape(name), counts) for name, counts in types]
-    sums = {"all": report.tally.total(kind)} | (report.reach if kind == "relations" else {})
+    sums = {"all": report.tally.total(kind)} | (report.relation_distances if kind == "relations" else {})
     rows += [row(f"<b>{name.replace('_', ' ')}</b>", counts) for name, counts in sums.items()]
-    return _section(
-        kind.capitalize(), _table(["type", "precision", "recall", "F1", "gold", "predicted"], rows)
-    )
+    table = _table(["type", "precision", "recall", "F1", "gold", "predicted"], rows)
+    return _section(kind.capitalize(), table) if types else ""
 
 
 def _error_classes(compared: Sequence[tuple[Side, Side]]) -> str:
@@ -123,7 +115,7 @@ def _confusions(compared: Sequence[tuple[Side, Side]], report: Report) -> str:
         pairs.update(trigger_confusions(gold.document, answer.document))
     scored = report.tally.events
     mistaken = [(a, b, count) for (a, b), count in pairs.most_common() if a and b and a != b]
-    names = {*scored, *(wanted for wanted, found, _ in mistaken if found in scored)}
+    names = {*scored, *(gold_type for gold_type, predicted, _ in mistaken if predicted in scored)}
     rows = []
     for name in sorted(names, key=lambda name: (-pairs[name, name], name)):
         counts = (pairs[name, name], pairs[name, None], pairs[None, name])

@@ -1,4 +1,4 @@
-"""Whether one system's lead over another would hold on other documents: the paired bootstrap."""
+"""Tests the difference in F1 between two systems with the paired bootstrap."""
 
 import random
 from collections.abc import Sequence
@@ -29,14 +29,14 @@ class Comparison:
 
 def compare(system: Sequence[Counts], baseline: Sequence[Counts]) -> Comparison:
     """Both hold one `Counts` for each document, in the same order. Documents are what is resampled."""
-    rows = [astuple(ours) + astuple(theirs) for ours, theirs in zip(system, baseline, strict=True)]
+    rows = [astuple(first) + astuple(second) for first, second in zip(system, baseline, strict=True)]
 
     def difference(sample: Sequence[tuple[int, ...]]) -> float:
         totals = [sum(column) for column in zip(*sample, strict=True)]
         return Counts(*totals[:4]).f1 - Counts(*totals[4:]).f1
 
-    chance = random.Random(0)
-    resampled = sorted(difference(chance.choices(rows, k=len(rows))) for _ in range(RESAMPLES))
+    generator = random.Random(0)
+    resampled = sorted(difference(generator.choices(rows, k=len(rows))) for _ in range(RESAMPLES))
     smaller_side = min(sum(value <= 0 for value in resampled), sum(value >= 0 for value in resampled))
     tail = RESAMPLES // 40
     return Comparison(

@@ -39,8 +39,8 @@ class Counts:
 
     @property
     def f1(self) -> float:
-        both = self.precision + self.recall
-        return 2 * self.precision * self.recall / both if both else 0.0
+        total = self.precision + self.recall
+        return 2 * self.precision * self.recall / total if total else 0.0
 
     def to_dict(self) -> dict[str, float]:
         return asdict(self) | {"precision": self.precision, "recall": self.recall, "f1": self.f1}
@@ -55,8 +55,8 @@ class Tally:
     relations: dict[str, Counts] = field(default_factory=dict)
     attributes: dict[str, Counts] = field(default_factory=dict)
     entities: dict[str, Counts] = field(default_factory=dict)
-    # The relations once more, as WITHIN or ACROSS.
-    reach: dict[str, Counts] = field(default_factory=dict)
+    # The relations again, split into WITHIN and ACROSS in place of types.
+    relation_distances: dict[str, Counts] = field(default_factory=dict)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(_add(getattr(self, part.name), getattr(other, part.name)) for part in fields(self)))

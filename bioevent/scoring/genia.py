@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from bioevent.annotation.document import Document, Mention
-from bioevent.scoring.items import Filler, Item, Node, align_mentions, read_items
+from bioevent.scoring.items import Filler, Item, Node, Slot, align_mentions, is_secondary, read_items
 from bioevent.scoring.matching import Matcher
-from bioevent.scoring.normal_form import order_arguments, representatives, restrict
+from bioevent.scoring.normal_form import apply_normaliser_losses, order_arguments, representatives
 from bioevent.scoring.spans import Windows
 from bioevent.scoring.verdicts import Verdicts
 
@@ -38,25 +39,29 @@ def judge(gold: Document, answer: Document, task: int, approximate: bool) -> Ver
 
     def rewrite_answer(event: Node) -> Node:
         # The evaluator looks an answer's fillers up twice, which shows when Equivs form a chain.
-        return _substitute(_substitute(_normalise(restrict(event), task), answer_table), answer_table)
+        return _substitute(
+            _substitute(_normalise(apply_normaliser_losses(event), task), answer_table), answer_table
+        )
 
-    gold_items = _for_task(read_items(gold, gold.mentions, rewrite_gold, _merge_key), task)
-    answer_items = _for_task(read_items(answer, mentions, rewrite_answer, _merge_key), task)
+    gold_items, answer_items = (
+        [item for item in read_items(*side, _merge_key) if task == 3 or not item.is_modification]
+        for side in ((gold, gold.mentions, rewrite_gold), (answer, mentions, rewrite_answer))
+    )
     windows = Windows(gold, is_space=lambda character: character == " ", enter_mentions=True)
-    partners = GeniaMatcher(windows if approximate else None).partners(answer_items, gold_items)
+    matches = GeniaMatcher(windows if approximate else None).find_matches(answer_items, gold_items)
     skipped = skips(gold, answer)
     left_out = {
         item
         for item in gold_items + answer_items
         if skipped or item.type not in (MODIFICATION_TYPES if item.is_modification else EVENT_TYPES)
     }
-    return Verdicts.from_partners(gold_items, partners, uncounted=left_out | _surplus(partners))
+    return Verdicts.from_matches(gold_items, matches, uncounted=left_out | _surplus(matches))
 
 
 def skips(gold: Document, answer: Document) -> bool:
     """The evaluator passes over a document with an empty `.a1`, wrong answers included.
 
-    It never meets a system that finds entities itself, whose events on false ones must not go free.
+    We do so only if the answer has no entities either, so that events on false entities count as wrong.
     """
     return not gold.entities and not answer.entities
 
@@ -83,42 +88,29 @@ class GeniaMatcher(Matcher):
         return mention.id if _is_protein(mention) else mention.type
 
     def arguments_match(self, answer: Node, gold: Node, in_full: bool) -> bool:
-        if not in_full:
-            return self._agree(self.themes(answer), self.themes(gold))
-        return _labels(answer) == _labels(gold) and self._agree(
-            [slot.filler for slot in answer.slots], [slot.filler for slot in gold.slots]
-        )
+        if in_full and [slot[:2] for slot in answer.slots] != [slot[:2] for slot in gold.slots]:
+            return False  # Their roles or numbers differ.
+        fillers, gold_fillers = self.compared_fillers(answer, in_full), self.compared_fillers(gold, in_full)
+        return len(fillers) == len(gold_fillers) and all(map(self.fillers_match, fillers, gold_fillers))
 
     def themes(self, event: Node) -> list[Filler]:
         """The arguments are cut off after the last Theme."""
         end = max((index for index, slot in enumerate(event.slots, 1) if slot.role == "Theme"), default=0)
         return [slot.filler for slot in event.slots[:end]]
 
-    def _agree(self, answer: Sequence[Filler], gold: Sequence[Filler]) -> bool:
-        return len(answer) == len(gold) and all(map(self.fillers_match, answer, gold))
-
 
 def _is_protein(mention: Mention) -> bool:
     return mention.given and mention.type != SECONDARY_ENTITY
 
 
-def _labels(event: Node) -> list[tuple[str, int]]:
-    return [(slot.role, slot.number) for slot in event.slots]
-
-
 def _normalise(event: Node, task: int) -> Node:
-    slots = tuple(slot for slot in order_arguments(event) if task == 2 or not slot.is_secondary)
+    slots = tuple(slot for slot in order_arguments(event) if task == 2 or not is_secondary(slot.role))
     return replace(event, slots=slots)
 
 
-def _substitute(event: Node, table: Mapping[Mention, Mention]) -> Node:
-    """Arguments are not sorted again afterwards, so an equivalent Theme can put a Binding out of order."""
-    slots = (
-        slot._replace(filler=table.get(slot.filler, slot.filler))
-        if isinstance(slot.filler, Mention)
-        else slot
-        for slot in event.slots
-    )
+def _substitute(event: Node, table: Mapping[Any, Mention]) -> Node:
+    """Replaces equivalent mentions. Arguments are not sorted again, so a Binding can end up out of order."""
+    slots = (Slot(role, number, table.get(filler, filler)) for role, number, filler in event.slots)
     return replace(event, slots=tuple(slots))
 
 
@@ -126,16 +118,12 @@ def _merge_key(event: Node) -> Hashable:
     return event.type, event.trigger.id, event.slots
 
 
-def _for_task(items: Sequence[Item], task: int) -> list[Item]:
-    return [item for item in items if task == 3 or not item.is_modification]
-
-
-def _surplus(partners: Mapping[Item, Sequence[Item]]) -> set[Item]:
+def _surplus(matches: Mapping[Item, Sequence[Item]]) -> set[Item]:
     """A type is credited with no more right answers than the gold items that they match."""
-    found = {item for items in partners.values() for item in items}
+    found = {item for items in matches.values() for item in items}
     allowance = Counter((item.type, item.is_modification) for item in found)
     surplus = set()
-    for answer, items in partners.items():
+    for answer, items in matches.items():
         if items:
             allowance[answer.type, answer.is_modification] -= 1
             if allowance[answer.type, answer.is_modification] < 0:

@@ -1,15 +1,16 @@
-"""A document's events and modifications in the form that is compared: ids resolved, duplicates merged."""
+"""Prepares a document's events and modifications for matching: resolves ids and merges duplicates."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Span
+from bioevent.annotation.document import Attribute, Document, Equivalence, Event, Mention, Span
 from bioevent.errors import InputError, Problem
 from bioevent.limits import MAX_NESTING
 
 Filler: TypeAlias = "Mention | Node"
+Key = TypeVar("Key", bound=Hashable)
 
 # The shared tasks number these only to tell fillers apart. Any other role that counts from 1, as `Arg1` and
 # `Arg2` do, is a different role for each number.
@@ -17,15 +18,11 @@ UNORDERED_ROLES = frozenset({"Theme", "Cause", "Site", "Participant", "Instrumen
 
 
 class Slot(NamedTuple):
-    """An argument that holds its filler itself. `Theme2` has the role "Theme" and the number 2."""
+    """An argument with its filler resolved. `Theme2` has the role "Theme" and the number 2."""
 
     role: str
     number: int
     filler: Filler
-
-    @property
-    def is_secondary(self) -> bool:
-        return is_secondary(self.role)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,19 +50,33 @@ def is_secondary(role: str) -> bool:
 
 
 def identity(mention: Mention) -> tuple[str, tuple[Span, ...]]:
-    """What a mention is, whatever a file calls it."""
+    """A mention's type and spans, which identify it across files whose ids differ."""
     return mention.type, tuple(sorted(mention.spans))
 
 
-def attribute_name(attribute: Attribute) -> str:
-    """Each value is scored as a type of its own."""
-    return attribute.type if attribute.value is None else f"{attribute.type}={attribute.value}"
+def anchor(annotation: Mention | Event) -> Mention:
+    """Where it stands in the text: a mention itself, or an event's trigger."""
+    return annotation.trigger if isinstance(annotation, Event) else annotation
+
+
+def equivalence_groups(document: Document, key: Callable[[Mention], Key]) -> dict[Key, frozenset[Key]]:
+    """Maps the `key` of each mention on an Equiv line to its group. Lines that share a key are joined."""
+    groups: dict[Key, set[Key]] = {}
+    for line in document.select(Equivalence):
+        members = [key(document.mentions[id]) for id in line.members if id in document.mentions]
+        for member in members:
+            smaller, larger = sorted((groups.setdefault(m, {m}) for m in (members[0], member)), key=len)
+            if smaller is not larger:
+                larger |= smaller
+                groups |= dict.fromkeys(smaller, larger)
+    distinct = {id(group): group for group in groups.values()}.values()
+    return {member: group for group in map(frozenset, distinct) for member in group}
 
 
 def align_mentions(gold: Document, answer: Document) -> dict[str, Mention]:
     """The answer's mentions by id, each given one replaced by gold's of the same type and span.
 
-    The rest are marked as the answer's own, so that sharing an id with a gold mention means nothing.
+    The others get a new id, so that they cannot match a gold mention by sharing its id.
     """
     entities = {identity(entity): entity for entity in reversed(gold.entities)}
 
@@ -90,65 +101,45 @@ def read_items(
     Each event passes through `rewrite`, children first. Those with the same `merge_key` become one,
     which can in turn make their parents and modifications one. Without a key nothing is merged.
     """
-    resolver = _Resolver(document, mentions, rewrite, merge_key)
-    entries = [(event.id, event.type, resolver.node(event), False) for event in document.events.values()]
-    for attribute in document.select(Attribute):
-        if event := document.events.get(attribute.target):
-            entries.append((attribute.id, attribute_name(attribute), resolver.node(event), True))
+    nodes: dict[str, Node] = {}
+    depths: dict[str, int] = {}
+    merged: dict[Hashable, Node] = {}
 
+    # A document that was made in memory has passed no reader, so references and nesting are checked here.
+    def mention(event: Event, id: str) -> Mention:
+        if id not in mentions:
+            cause = f"event {event.id} refers to {id}, which is not defined as a mention"
+            raise invalid(document, cause, f"define {id} or remove the reference")
+        return mentions[id]
+
+    def resolve(event: Event, events_above: int = 0) -> Node:
+        if events_above + depths.get(event.id, 1) > MAX_NESTING:
+            cause = f"event {event.id} is on a cycle, or nested more than {MAX_NESTING} deep"
+            raise invalid(document, cause, "remove the argument that closes the cycle or the chain")
+        if event.id not in nodes:
+            labels, slots = {link.label for link in event.links}, []
+            for link in event.links:
+                nested = document.events.get(link.filler_id)
+                filler = resolve(nested, events_above + 1) if nested else mention(event, link.filler_id)
+                is_ordered = link.role not in UNORDERED_ROLES and f"{link.role}1" in labels
+                slots.append(
+                    Slot(link.label, 1, filler) if is_ordered else Slot(link.role, link.number, filler)
+                )
+            node = rewrite(Node(event.type, mention(event, event.trigger_id), tuple(slots)))
+            nodes[event.id] = merged.setdefault(merge_key(node), node) if merge_key else node
+            depths[event.id] = 1 + max((depths.get(link.filler_id, 0) for link in event.links), default=0)
+        return nodes[event.id]
+
+    entries = [(event.id, event.type, resolve(event), False) for event in document.events.values()]
+    entries += [
+        (a.id, str(a), nodes[a.target], True) for a in document.select(Attribute) if a.target in nodes
+    ]
     items: dict[Hashable, Item] = {}
-    for annotation_id, name, node, is_modification in entries:
-        key = (name, node, is_modification) if merge_key else annotation_id
-        items.setdefault(key, Item([], name, node, is_modification)).ids.append(annotation_id)
+    for id, name, node, is_modification in entries:
+        key = (name, node, is_modification) if merge_key else id
+        items.setdefault(key, Item([], name, node, is_modification)).ids.append(id)
     return list(items.values())
 
 
 def invalid(document: Document, cause: str, remedy: str) -> InputError:
     return InputError(Problem(document.source or Path(document.id), None, cause, remedy))
-
-
-class _Resolver:
-    """Builds each event's node once. Documents made in memory pass no reader, hence the checks."""
-
-    def __init__(
-        self,
-        document: Document,
-        mentions: Mapping[str, Mention],
-        rewrite: Callable[[Node], Node],
-        merge_key: Callable[[Node], Hashable] | None,
-    ) -> None:
-        self.document = document
-        self.mentions = mentions
-        self.rewrite = rewrite
-        self.merge_key = merge_key
-        self.nodes: dict[str, Node] = {}
-        self.depths: dict[str, int] = {}
-        self.survivors: dict[Hashable, Node] = {}
-
-    def node(self, event: Event, level: int = 0) -> Node:
-        """`level` counts the events above this one on the way here."""
-        if level + self.depths.get(event.id, 1) > MAX_NESTING:
-            cause = f"event {event.id} is on a cycle, or nested more than {MAX_NESTING} deep"
-            raise invalid(self.document, cause, "remove the argument that closes the cycle or the chain")
-        if event.id not in self.nodes:
-            slots = tuple(self._slot(event, argument, level) for argument in event.links)
-            node = self.rewrite(Node(event.type, self._mention(event, event.trigger_id), slots))
-            if self.merge_key:
-                node = self.survivors.setdefault(self.merge_key(node), node)
-            self.nodes[event.id] = node
-            below = (self.depths.get(argument.filler_id, 0) for argument in event.links)
-            self.depths[event.id] = 1 + max(below, default=0)
-        return self.nodes[event.id]
-
-    def _slot(self, event: Event, argument: Link, level: int) -> Slot:
-        nested = self.document.events.get(argument.filler_id)
-        filler = self.node(nested, level + 1) if nested else self._mention(event, argument.filler_id)
-        if argument.role not in UNORDERED_ROLES and any(a.label == f"{argument.role}1" for a in event.links):
-            return Slot(argument.label, 1, filler)
-        return Slot(argument.role, argument.number, filler)
-
-    def _mention(self, event: Event, name: str) -> Mention:
-        if name not in self.mentions:
-            cause = f"event {event.id} refers to {name}, which is not defined as a mention"
-            raise invalid(self.document, cause, f"define {name} or remove the reference")
-        return self.mentions[name]

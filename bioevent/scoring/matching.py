@@ -1,4 +1,4 @@
-"""What both sets of rules share: the recursive match, and finding matches without trying every pair."""
+"""The recursive matching of events that the genia and general rules share."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
@@ -13,7 +13,7 @@ from bioevent.scoring.spans import Windows
 class Matcher(ABC):
     """Compares the items of one document. Matching is approximate with `windows` and strict without.
 
-    An item's own event must match in full. So must a nested or modified event under strict matching;
+    An event item must match in full. So must a nested or modified event under strict matching;
     under approximate matching its Themes are enough.
     """
 
@@ -38,23 +38,26 @@ class Matcher(ABC):
     def themes(self, event: Node) -> list[Filler]:
         """The fillers that count when an event need not match in full."""
 
-    def partners(self, answers: Sequence[Item], gold: Sequence[Item]) -> dict[Item, list[Item]]:
+    def compared_fillers(self, event: Node, in_full: bool) -> list[Filler]:
+        return [slot.filler for slot in event.slots] if in_full else self.themes(event)
+
+    def find_matches(self, answers: Sequence[Item], gold: Sequence[Item]) -> dict[Item, list[Item]]:
         """For each answer, every gold item that it matches, in gold's order."""
         candidates: defaultdict[Hashable, list[Item]] = defaultdict(list)
         for answer in sorted(answers, key=_trigger_start):
             candidates[self.item_signature(answer)].append(answer)
 
-        partners: dict[Item, list[Item]] = {answer: [] for answer in answers}
+        matches: dict[Item, list[Item]] = {answer: [] for answer in answers}
         for item in gold:
-            alike = candidates[self.item_signature(item)]
+            similar = candidates[self.item_signature(item)]
             trigger = item.event.trigger
-            reach = self.windows.around(trigger) if self.windows else trigger.spans
-            first = bisect_left(alike, min(span.start for span in reach), key=_trigger_start)
-            last = bisect_right(alike, max(span.end for span in reach), key=_trigger_start)
-            for answer in alike[first:last]:
+            spans = self.windows.around(trigger) if self.windows else trigger.spans
+            first = bisect_left(similar, min(span.start for span in spans), key=_trigger_start)
+            last = bisect_right(similar, max(span.end for span in spans), key=_trigger_start)
+            for answer in similar[first:last]:
                 if self.items_match(answer, item):
-                    partners[answer].append(item)
-        return partners
+                    matches[answer].append(item)
+        return matches
 
     def items_match(self, answer: Item, gold: Item) -> bool:
         if (answer.type, answer.is_modification) != (gold.type, gold.is_modification):
@@ -68,11 +71,11 @@ class Matcher(ABC):
 
     def spans_match(self, answer: Mention, gold: Mention) -> bool:
         if self.windows:
-            return self.windows.admit(answer, gold)
+            return self.windows.contains(answer, gold)
         return sorted(answer.spans) == sorted(gold.spans)
 
     def item_signature(self, item: Item) -> Hashable:
-        """Equal for any two items that match, and seldom for others: a key to look candidates up by."""
+        """A key for looking up candidates: equal for any two items that match, and seldom for others."""
         return item.type, item.is_modification, self._event_signature(item.event, self._in_full(item))
 
     def filler_signature(self, filler: Filler) -> Hashable:
@@ -96,7 +99,7 @@ class Matcher(ABC):
     def _event_signature(self, event: Node, in_full: bool) -> int:
         key = event, in_full
         if key not in self._signatures:
-            fillers = [slot.filler for slot in event.slots] if in_full else self.themes(event)
+            fillers = self.compared_fillers(event, in_full)
             place = None if self.windows else frozenset(event.trigger.spans)
             self._signatures[key] = hash((event.type, place, frozenset(map(self.filler_signature, fillers))))
         return self._signatures[key]

@@ -18,8 +18,8 @@ BINDING_SLOTS = range(1, 6)
 MALFORMED = Mention("", "", ())
 
 
-def restrict(event: Node) -> Node:
-    """An answer's event, less what the normaliser loses."""
+def apply_normaliser_losses(event: Node) -> Node:
+    """Drops or spoils the same arguments of an answer's event as the official normaliser does."""
     if event.trigger.type != event.type:
         return replace(event, slots=(Slot("Theme", 0, MALFORMED), *event.slots))
     if event.type != "Binding":
@@ -38,7 +38,7 @@ def restrict(event: Node) -> Node:
 
 
 def order_arguments(event: Node) -> list[Slot]:
-    """Themes come first and lose their numbers. A Binding's go by id, and its Sites follow suit."""
+    """Puts Themes first, unnumbered. A Binding's are sorted by id, and its Sites are renumbered with them."""
     slots = sorted(event.slots, key=_rank)
     if event.type == "Binding":
         slots = sorted(_renumber_binding(slots), key=_rank)
@@ -48,18 +48,18 @@ def order_arguments(event: Node) -> list[Slot]:
 def representatives(
     document: Document, mentions: Mapping[str, Mention], is_gold: bool
 ) -> dict[Mention, Mention]:
-    """Each member of an Equiv to the member that events use. Lines are not chained: a later one wins."""
+    """Maps each member of an Equiv to the member that events use. Lines are not joined: a later one wins."""
     used = {argument.filler_id for event in document.events.values() for argument in event.links}
     table = {}
     for equivalence in document.select(Equivalence):
         members = [member for member in equivalence.members if member in mentions]
-        # A given line is gold's, and the answer merely carries it along.
+        # In an answer, a given line is only a copy of gold's.
         if not members or (equivalence.given and not is_gold):
             continue
-        front = next((member for member in reversed(members) if member in used), members[0])
+        chosen = next((member for member in reversed(members) if member in used), members[0])
         for member in members:
-            if member != front and (is_gold or member not in used):
-                table[mentions[member]] = mentions[front]
+            if member != chosen and (is_gold or member not in used):
+                table[mentions[member]] = mentions[chosen]
     return table
 
 

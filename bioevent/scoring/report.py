@@ -50,13 +50,16 @@ class Report:
             left_out_types=self.left_out_types | other.left_out_types,
         )
 
+    def __str__(self) -> str:
+        return self.table()
+
     @property
     def setting(self) -> str:
         return f"{self.rules} rules, task {self.task}, {self.match} matching"
 
     @property
     def headlines(self) -> dict[Kind, Counts]:
-        """Those of events, relations, attributes and entities that occur, in that order. Never empty."""
+        """The totals of events, relations, attributes and entities, for the kinds that occur. Never empty."""
         kinds: tuple[Kind, ...] = ("events", *TYPE_KEYS)
         rows = {kind: self.tally.total(kind) for kind in kinds if self.tally.types(kind)}
         return rows or {"events": self.events}
@@ -87,9 +90,9 @@ class Report:
         }
 
     @property
-    def reach(self) -> dict[str, Counts]:
+    def relation_distances(self) -> dict[str, Counts]:
         """The relations within a sentence, and those across sentences."""
-        return {name: self.tally.reach.get(name, Counts()) for name in (WITHIN, ACROSS)}
+        return {name: self.tally.relation_distances.get(name, Counts()) for name in (WITHIN, ACROSS)}
 
     @property
     def attributes_macro_f1(self) -> float:
@@ -113,7 +116,7 @@ class Report:
             if types := self.tally.types(kind):
                 contents |= {kind: self.tally.total(kind).to_dict(), key: _dicts(types)}
         if self.tally.relations:
-            contents |= {f"relations_{name}": row for name, row in _dicts(self.reach).items()}
+            contents |= {f"relations_{name}": row for name, row in _dicts(self.relation_distances).items()}
         if self.tally.attributes:
             contents["attributes_macro_f1"] = self.attributes_macro_f1
         return contents
@@ -131,10 +134,10 @@ class Report:
         return "\n".join([title, "", _align([block for block in blocks if block]), *self._notes()])
 
     def _blocks(self, kind: Kind) -> list[list[Row]]:
-        """A kind's types, then its sums."""
+        """Two blocks of rows: one for each type of this kind, and the totals."""
         sums = _rows({f"all {kind}": self.tally.total(kind)})
         if kind == "relations":
-            sums += _rows({f"  {name.replace('_', ' ')}": counts for name, counts in self.reach.items()})
+            sums += _rows({f"  {k.replace('_', ' ')}": row for k, row in self.relation_distances.items()})
         if kind == "attributes":
             sums.append(("  macro average", *[""] * (len(HEADINGS) - 2), f"{self.attributes_macro_f1:.2f}"))
         return [_rows(self.tally.types(kind)), sums]

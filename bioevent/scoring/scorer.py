@@ -1,10 +1,11 @@
 """Scores answers against gold as the shared tasks' official tools do."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError
+from bioevent.formats.common.arguments import as_documents
 from bioevent.scoring import exact, general, genia
 from bioevent.scoring.counts import Counts, Tally
 from bioevent.scoring.items import invalid
@@ -20,9 +21,9 @@ MATCHES = ("approximate", "strict")
 class Scorer:
     """`docs/scoring.md` says what each of the `rules`, `task` and `match` values means."""
 
-    rules: str
-    task: int
-    match: str
+    rules: str = "general"
+    task: int = 2
+    match: str = "approximate"
 
     def __post_init__(self) -> None:
         for name, valid in (("rules", tuple(RULES)), ("task", TASKS), ("match", MATCHES)):
@@ -32,7 +33,7 @@ class Scorer:
     def judge(self, gold: Document, answer: Document, entities: bool = False) -> Verdicts:
         """Which events, modifications, relations and attributes of one document matched.
 
-        With `entities` they are judged too; `scores_entities` says whether that means anything.
+        With `entities`, entities are judged too. `scores_entities` says whether they should be.
         """
         if answer.text != gold.text:
             cause = f"the text differs from that of gold document {gold.id}"
@@ -41,24 +42,24 @@ class Scorer:
         verdicts |= exact.judge_relations(gold, answer) | exact.judge_attributes(gold, answer)
         return verdicts | exact.judge_entities(gold, answer) if entities else verdicts
 
-    def count(self, gold: Document, answer: Document) -> Tally:
-        return self.judge(gold, answer).tally()
-
     def score(
         self,
-        gold: Sequence[Document],
-        answers: Mapping[str, Document],
+        gold: Iterable[Document],
+        answers: Iterable[Document] | Mapping[str, Document],
         event_types: Collection[str] | None = None,
         entities: bool | None = None,
     ) -> Report:
-        """`answers` is keyed by document id; everything in a document without one is missed.
+        """Answers are paired with gold by document id. Everything in a document without one is missed.
 
         With `event_types` the report covers those types, and no relations or attributes. Modification types
-        may be among them. `entities` says whether to score those, in place of `scores_entities`.
+        may be among them. `entities` says whether to score entities; by default `scores_entities` decides.
         """
-        if strays := answers.keys() - {document.id for document in gold}:
-            cause = f"there is no gold document {min(strays)}"
-            raise invalid(answers[min(strays)], cause, "remove this answer or add its gold document")
+        gold = list(as_documents(gold, "gold", unique=False))
+        if not isinstance(answers, Mapping):
+            answers = {answer.id: answer for answer in as_documents(answers, "answers")}
+        if extra := answers.keys() - {document.id for document in gold}:
+            cause = f"there is no gold document {min(extra)}"
+            raise invalid(answers[min(extra)], cause, "remove this answer or add its gold document")
 
         is_genia = self.rules == "genia"
         if entities is None:
@@ -86,17 +87,17 @@ class Scorer:
 
 
 def scores_entities(gold: Sequence[Document], answers: Mapping[str, Document]) -> bool:
-    """Entities that were copied from gold would score 100 for nothing.
+    """Whether to score entities. Those that were only copied from gold would score 100 for nothing.
 
-    One answer with its own settles it for all, since a document that is tagged perfectly looks like a copy.
+    If the system found them in one document, all are scored, since a perfectly tagged one looks like a copy.
     """
     return exact.has_entities_alone([*gold, *answers.values()]) or any(
-        exact.has_own_entities(document, answers[document.id]) for document in gold if document.id in answers
+        exact.found_entities(document, answers[document.id]) for document in gold if document.id in answers
     )
 
 
 def _narrow(report: Report, names: Collection[str]) -> Report:
-    """A named event type keeps its row even if it never occurs."""
+    """The report for these types only. A named event type keeps its row even if it never occurs."""
     events, modifications = report.tally.events, report.tally.modifications
     modification_types = {*modifications, *genia.MODIFICATION_TYPES} - events.keys()
     kept = Tally(

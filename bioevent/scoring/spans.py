@@ -31,7 +31,7 @@ class Windows:
                 self._widened[span] = self._widen(span)
         return [self._widened[span] for span in gold.spans]
 
-    def admit(self, answer: Mention, gold: Mention) -> bool:
+    def contains(self, answer: Mention, gold: Mention) -> bool:
         """Both ends must be in a window, so an answer can bridge a gap in gold but not sit in it."""
         windows = self.around(gold)
         return any(start <= answer.start < end for start, end in windows) and any(
@@ -40,21 +40,20 @@ class Windows:
 
     def _widen(self, span: Span) -> Span:
         start, end = span
-        if self._enter_mentions or self._is_free(start - 1):
+        if self._enter_mentions or self._outside_mentions(start - 1):
             start -= 1
-        if self._enter_mentions or self._is_free(end):
+        if self._enter_mentions or self._outside_mentions(end):
             end += 1
-        while self._is_open(start - 1):
+        while self._can_grow_over(start - 1):
             start -= 1
-        while self._is_open(end):
+        while self._can_grow_over(end):
             end += 1
         return Span(start, end)
 
-    def _is_free(self, position: int) -> bool:
+    def _outside_mentions(self, position: int) -> bool:
         return 0 <= position < len(self._text) and not self._occupied[position]
 
-    def _is_open(self, position: int) -> bool:
-        if not self._is_free(position):
-            return False
-        character = self._text[position]
-        return character not in PUNCTUATION and not self._is_space(character)
+    def _can_grow_over(self, position: int) -> bool:
+        return self._outside_mentions(position) and not (
+            self._text[position] in PUNCTUATION or self._is_space(self._text[position])
+        )

@@ -1,4 +1,4 @@
-"""What became of each scored annotation of a document. Counts are sums of these."""
+"""Labels each scored annotation as correct, missed or spurious. Counts are sums of these labels."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -30,12 +30,12 @@ class Verdicts:
     answer: dict[str, Verdict]
 
     @classmethod
-    def from_partners(
-        cls, gold: Sequence[Item], partners: Mapping[Item, Sequence[Item]], uncounted: Set[Item]
+    def from_matches(
+        cls, gold: Sequence[Item], matches: Mapping[Item, Sequence[Item]], uncounted: Set[Item]
     ) -> "Verdicts":
-        """`partners` holds every answer item, with the gold items that it matches."""
-        matched = {answer for answer, items in partners.items() if items}
-        matched.update(item for items in partners.values() for item in items)
+        """`matches` holds every answer item, with the gold items that it matches."""
+        matched = {answer for answer, items in matches.items() if items}
+        matched.update(item for items in matches.values() for item in items)
 
         def by_id(items: Iterable[Item]) -> dict[str, Verdict]:
             return {
@@ -49,18 +49,18 @@ class Verdicts:
                 for name in item.ids
             }
 
-        return cls(by_id(gold), by_id(partners))
+        return cls(by_id(gold), by_id(matches))
 
     def __or__(self, other: "Verdicts") -> "Verdicts":
         return Verdicts(self.gold | other.gold, self.answer | other.answer)
 
     def tally(self) -> Tally:
         parts: defaultdict[str, defaultdict[str, Counts]] = defaultdict(lambda: defaultdict(Counts))
-        shares = [(one, Counts(gold=1, gold_matched=one.matched)) for one in self.gold.values()]
-        shares += [(one, Counts(answer=1, answer_matched=one.matched)) for one in self.answer.values()]
-        for verdict, share in shares:
+        increments = [(v, Counts(gold=1, gold_matched=v.matched)) for v in self.gold.values()]
+        increments += [(v, Counts(answer=1, answer_matched=v.matched)) for v in self.answer.values()]
+        for verdict, increment in increments:
             if verdict.counted:
-                parts[verdict.kind][verdict.type] += share
+                parts[verdict.kind][verdict.type] += increment
                 if verdict.kind == "relations":
-                    parts["reach"][ACROSS if verdict.across_sentences else WITHIN] += share
+                    parts["relation_distances"][ACROSS if verdict.across_sentences else WITHIN] += increment
         return Tally(**{name: dict(counts) for name, counts in parts.items()})

@@ -9,7 +9,8 @@ from bioevent.annotation.given import narrow_given
 from bioevent.annotation.papers import letters, paper_of
 from bioevent.corpora.corpus import Corpus
 from bioevent.corpora.provenance import require_other_sources
-from bioevent.corpora.splits import Split, own_texts, read_train
+from bioevent.corpora.splits import Split, read_train
+from bioevent.corpora.splits import reserved_texts as own_texts
 
 log = logging.getLogger(__name__)
 

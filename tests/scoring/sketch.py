@@ -36,7 +36,7 @@ def document(lines, given=PROTEINS, text=TEXT, id="one"):
 def count(gold, answer, rules, task=2, match="approximate", of="events"):
     """(gold, gold matched, answer, answer matched), for documents or their lines."""
     gold, answer = (document(side) if isinstance(side, str) else side for side in (gold, answer))
-    tally = Scorer(rules, task, match).count(gold, answer)
+    tally = Scorer(rules, task, match).judge(gold, answer).tally()
     return astuple(sum(getattr(tally, of).values(), Counts()))
 
 

@@ -58,7 +58,7 @@ def test_answers_merge_by_structure_and_gold_does_not():
 def test_attributes_of_events_are_modifications():
     gold = document(event("") + "A1 Negation E1; A2 Certainty E1 Low; A3 Mutant T1")
     answer = document(event("") + "M1 Negation E1; A2 Certainty E1 High")
-    assert Scorer("general", 1, "strict").count(gold, answer).modifications == {
+    assert Scorer("general", 1, "strict").judge(gold, answer).tally().modifications == {
         "Negation": Counts(1, 1, 1, 1),
         "Certainty=Low": Counts(gold=1),
         "Certainty=High": Counts(answer=1),

@@ -65,6 +65,21 @@ def test_a_missing_answer_counts_as_misses_and_is_reported():
     assert "1 answer file missing" in report.table()
 
 
+def test_the_defaults_are_those_of_evaluate_and_printing_gives_the_table():
+    report = Scorer().score([document(EVENTS)], [])
+    assert report.setting == "general rules, task 2, approximate matching"
+    assert str(report) == report.table()
+
+
+def test_answers_may_be_any_iterable_in_any_order():
+    gold = [document(EVENTS), document(BINDING, id="two")]
+    assert Scorer().score(iter(gold), reversed(gold)) == Scorer().score(gold, {d.id: d for d in gold})
+    with pytest.raises(BioeventError, match="answers has the id 'one' twice"):
+        Scorer().score(gold, gold * 2)
+    with pytest.raises(BioeventError, match=r"answers must be Documents.*'predictions'"):
+        Scorer().score(gold, "predictions")
+
+
 def test_an_answer_without_gold_is_an_error():
     with pytest.raises(InputError, match="no gold document two"):
         Scorer("genia", 1, "strict").score([document(EVENTS)], {"two": document(EVENTS, id="two")})
