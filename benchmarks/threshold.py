@@ -8,8 +8,8 @@ import argparse
 from bioevent import load
 from bioevent.annotation.threshold import apply_threshold
 from bioevent.commands.config import named_corpus
+from bioevent.formats.common.records import as_raw
 from bioevent.formats.folder import read_folder
-from bioevent.formats.outcomes import as_raw
 from bioevent.scoring.scorer import Scorer
 
 THRESHOLDS = (0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
