@@ -11,7 +11,7 @@ from bioevent.annotation.document import Document
 if TYPE_CHECKING:
     from bioevent.errors import BioeventError
     from bioevent.formats.inputs import read
-    from bioevent.formats.outputs import write
+    from bioevent.mining.outputs import write
     from bioevent.model.extractor import Extractor, load
     from bioevent.scoring.scorer import Scorer
     from bioevent.train import train_model
@@ -25,7 +25,7 @@ _MODULES = {
     "load": "model.extractor",
     "read": "formats.inputs",
     "train_model": "train",
-    "write": "formats.outputs",
+    "write": "mining.outputs",
 }
 
 

@@ -2,10 +2,7 @@
 
 from pathlib import Path
 
-from omegaconf import DictConfig
-
 from bioevent.annotation.document import Document
-from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.inputs import check_input
@@ -16,12 +13,11 @@ from bioevent.text.parser import Parser
 SPLITS = ("train", "devel", "test")
 
 
-def main(config: DictConfig) -> None:
+def main(settings: CheckSettings) -> None:
     from bioevent.analysis.ceiling import find_ceiling  # Only now, so that --help needs no networkx.
     from bioevent.analysis.overview import cautions, count_table, describe_relations
     from bioevent.annotation.schema import Schema
 
-    settings = to_settings(config, CheckSettings)
     corpus = settings.corpus
     splits: dict[str, list[Document]] = {}
     problems: list[Problem] = []

@@ -3,9 +3,6 @@
 import logging
 from pathlib import Path
 
-from omegaconf import DictConfig
-
-from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
 from bioevent.settings import CombineSettings
 from bioevent.storage import require_unused
@@ -13,8 +10,7 @@ from bioevent.storage import require_unused
 log = logging.getLogger("bioevent.combine")
 
 
-def main(config: DictConfig) -> None:
-    settings = to_settings(config, CombineSettings)
+def main(settings: CombineSettings) -> None:
     require_unused(Path(settings.output))
 
     # Only now, so that --help and typos need no torch.

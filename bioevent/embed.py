@@ -4,9 +4,6 @@ import logging
 import sys
 from pathlib import Path
 
-from omegaconf import DictConfig
-
-from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import SKIPPED_RECORDS
 from bioevent.settings import EmbedSettings
@@ -15,8 +12,7 @@ from bioevent.storage import require_unused
 log = logging.getLogger("bioevent.embed")
 
 
-def main(config: DictConfig) -> None:
-    settings = to_settings(config, EmbedSettings)
+def main(settings: EmbedSettings) -> None:
     output = Path(settings.output)
     require_unused(output)
 

@@ -1,26 +1,21 @@
 """`python -m bioevent.evaluate`: score a checkpoint, or any system's files."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from omegaconf import DictConfig
-
 from bioevent.annotation.document import Document
-from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_answers
 from bioevent.formats.inputs import iter_with_answers
 from bioevent.scoring.bootstrap import compare
-from bioevent.scoring.counts import Counts, Kind
+from bioevent.scoring.counts import Counts
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import EvaluateSettings
 from bioevent.storage import require_unused, write_json
 
 
-def main(config: DictConfig) -> None:
-    settings = to_settings(config, EvaluateSettings)
+def main(settings: EvaluateSettings) -> None:
     scorer = Scorer(settings.rules, settings.task, settings.match)
     if bool(settings.checkpoint) == bool(settings.predictions):
         raise BioeventError("give either checkpoint=PATH or predictions=DIR; see --help")
@@ -47,21 +42,15 @@ def main(config: DictConfig) -> None:
         from bioevent.model.extractor import load  # Scoring files needs no torch.
 
         extractor = load(settings.checkpoint, settings.device, parser=settings.parser, cache=True)
-        inputs = gold
-        if settings.find_entities:
-            inputs = [replace(document, annotations=(), raw=True) for document in gold]
+        inputs = [replace(d, annotations=(), raw=True) for d in gold] if settings.find_entities else gold
         answers, event_types = extractor.answer(inputs), extractor.reported_types
     if settings.event_type:
         known = sorted({event.type for document in gold for event in document.events.values()})
         if settings.event_type not in known:
-            raise BioeventError(
-                f"gold has no event type '{settings.event_type}'; "
-                + (
-                    f"choose one of: {', '.join(known)}"
-                    if known
-                    else "it has no events, so leave event_type out"
-                )
+            remedy = (
+                f"choose one of: {', '.join(known)}" if known else "it has no events, so leave event_type out"
             )
+            raise BioeventError(f"gold has no event type '{settings.event_type}'; {remedy}")
         event_types = [settings.event_type]
 
     report = scorer.score(gold, answers, event_types)
@@ -69,26 +58,20 @@ def main(config: DictConfig) -> None:
     print(f"{settings.gold or corpus.name + ' devel'}, {report.table()}")
     if baseline is not None:
         kind = next(iter(report.headlines))
-        sides = (_by_document(scorer, gold, side, event_types, kind) for side in (answers, baseline))
-        comparison = compare(*sides)
+
+        def counts(document: Document, system: dict[str, Document]) -> Counts:
+            answer = {document.id: system[document.id]} if document.id in system else {}
+            return scorer.score([document], answer, event_types, entities=kind == "entities").tally.total(
+                kind
+            )
+
+        comparison = compare(
+            *([counts(document, system) for document in gold] for system in (answers, baseline))
+        )
         contents["comparison"] = {"of": kind, **asdict(comparison)}
         print(f"\n{kind.capitalize()}. {comparison}")
     if settings.report:
         write_json(Path(settings.report), contents)
-
-
-def _by_document(
-    scorer: Scorer,
-    gold: Sequence[Document],
-    answers: dict[str, Document],
-    event_types: list[str] | None,
-    kind: Kind,
-) -> list[Counts]:
-    def counts(document: Document) -> Counts:
-        own = {document.id: answers[document.id]} if document.id in answers else {}
-        return scorer.score([document], own, event_types, entities=kind == "entities").tally.total(kind)
-
-    return [counts(document) for document in gold]
 
 
 if __name__ == "__main__":

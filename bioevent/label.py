@@ -2,17 +2,13 @@
 
 import logging
 
-from omegaconf import DictConfig
-
-from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
 from bioevent.settings import LabelSettings
 
 log = logging.getLogger("bioevent.label")
 
 
-def main(config: DictConfig) -> None:
-    settings = to_settings(config, LabelSettings)
+def main(settings: LabelSettings) -> None:
 
     from bioevent.labelling.run import label  # Only now, so that --help and typos are quick.
 

@@ -8,6 +8,7 @@ MAX_FACTS_BYTES = 100_000_000
 
 # Documents are predicted in chunks of this much text: enough to batch well, while memory stays flat.
 CHUNK_CHARACTERS = 100_000
+CHUNK_RECORDS = 1000
 
 # What one page of the viewer holds, gold and predictions together.
 MAX_PAGE_CHARACTERS = 5_000_000

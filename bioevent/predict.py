@@ -3,9 +3,6 @@
 import logging
 import sys
 
-from omegaconf import DictConfig
-
-from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import SKIPPED_RECORDS, Interrupted
 from bioevent.mining.run import mine
@@ -14,8 +11,7 @@ from bioevent.settings import PredictSettings
 log = logging.getLogger("bioevent.predict")
 
 
-def main(config: DictConfig) -> None:
-    settings = to_settings(config, PredictSettings)
+def main(settings: PredictSettings) -> None:
     try:
         summary = mine(settings)
     except Interrupted as stop:

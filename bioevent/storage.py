@@ -19,6 +19,11 @@ REPORT_FILE = "report.json"
 PARTIAL = ".partial-"
 
 
+def as_paths(value: object) -> list[Path]:
+    """A setting that is one path or a list of them."""
+    return [Path(str(path)).expanduser() for path in (value if isinstance(value, list | tuple) else [value])]
+
+
 def cache_folder(name: str) -> Path:
     """A subfolder of the user's cache. `XDG_CACHE_HOME` is honoured on every platform."""
     home = os.environ.get("XDG_CACHE_HOME")

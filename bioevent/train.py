@@ -92,4 +92,4 @@ def _resumed(config: DictConfig, overrides: Sequence[str]) -> DictConfig:
 
 
 if __name__ == "__main__":
-    launch("train", main)
+    launch("train", main, typed=False)

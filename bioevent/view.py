@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from omegaconf import DictConfig
-
 from bioevent import limits
 from bioevent.annotation.document import Document
-from bioevent.commands.config import to_settings
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError
 from bioevent.formats.common.files import create_files
@@ -20,8 +17,7 @@ from bioevent.settings import ViewSettings
 from bioevent.storage import require_unused
 
 
-def main(config: DictConfig) -> None:
-    settings = to_settings(config, ViewSettings)
+def main(settings: ViewSettings) -> None:
     scorer = Scorer(settings.rules, settings.task, settings.match)
     corpus, output = settings.corpus, Path(settings.output)
     if output.suffix.lower() not in (".html", ".htm"):

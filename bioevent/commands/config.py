@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -75,9 +76,9 @@ def as_overrides(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]
 
 
 def to_settings(config: DictConfig, schema: type[Settings]) -> Settings:
-    _refuse_unknown_keys(config, schema, "")
     if missing := sorted(OmegaConf.missing_keys(config)):
         raise BioeventError(f"missing {' and '.join(f'{key}=' for key in missing)}; see --help")
+    _check(config, schema, "")
     return cast(Settings, OmegaConf.to_object(config))
 
 
@@ -122,14 +123,21 @@ def explain(error: HydraException | OmegaConfBaseException, command: str) -> Bio
     return BioeventError(f"{said}; settings are written key=value, lists 'key=[A,B]', and sweeps need -m")
 
 
-def _refuse_unknown_keys(config: DictConfig, schema: Any, prefix: str, root: Any = None) -> None:
-    """A key added with `+` gets past the schema, and would be dropped without a word."""
-    known = {field.name: field.type for field in fields(schema)}
-    for key in map(str, config):
-        if key not in known:
+def _check(config: DictConfig, schema: Any, prefix: str, root: Any = None) -> None:
+    known = {field.name: field for field in fields(schema)}
+    for key, value in ((str(key), value) for key, value in config.items()):
+        if key not in known:  # One added with `+` gets past Hydra, and would be dropped without a word.
             raise _unknown_key(prefix + key, root or schema)
-        if is_dataclass(known[key]):
-            _refuse_unknown_keys(config[key], known[key], f"{prefix}{key}.", root or schema)
+        low, high = known[key].metadata.get("bounds", (None, None))
+        if low is not None and value is not None and not low <= value <= high:
+            bounds = f"at least {low}" if high == inf else f"from {low} to {high}"
+            raise BioeventError(f"{prefix}{key} is {value}; it must be {bounds}")
+        if value not in (choices := known[key].metadata.get("choices", [value])):
+            raise BioeventError(
+                f"{prefix}{key} is '{value}'; choose one of: {', '.join(filter(None, choices))}"
+            )
+        if is_dataclass(known[key].type):
+            _check(value, known[key].type, f"{prefix}{key}.", root or schema)
 
 
 def _unknown_key(key: str, schema: Any) -> BioeventError:
@@ -139,7 +147,7 @@ def _unknown_key(key: str, schema: Any) -> BioeventError:
         if not is_dataclass(group):
             break
         schema, prefix = group, f"{prefix}{part}."
-    valid = [prefix + field.name for field in fields(schema) if not field.metadata]
+    valid = [prefix + field.name for field in fields(schema) if "omegaconf_ignore" not in field.metadata]
     groups = [field for field in fields(schema) if is_dataclass(field.type)]
     if meant := [f"{g.name}.{key}" for g in groups if key in cast(Any, g.type).__annotations__]:
         return BioeventError(f"there is no setting '{key}'; did you mean {' or '.join(meant)}?")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from types import FrameType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import hydra
 from hydra.errors import HydraException
@@ -17,12 +17,13 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from tqdm import tqdm
 
-from bioevent.commands.config import SCHEMAS, explain, quote
+from bioevent.commands.config import SCHEMAS, explain, quote, to_settings
 from bioevent.errors import BioeventError, Interrupted
 from bioevent.settings import CONF
 
 
-def launch(command: str, run: Callable[[DictConfig], object]) -> None:
+def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> None:
+    """`run` is given the command's settings, or if not `typed`, Hydra's config."""
     if {"-h", "--help"} & {*sys.argv}:  # Hydra would spend half a second listing config groups.
         print(OmegaConf.select(OmegaConf.load(CONF / f"{command}.yaml"), "hydra.help.template"))
         return
@@ -48,7 +49,7 @@ def launch(command: str, run: Callable[[DictConfig], object]) -> None:
         logger.setLevel(logging.INFO)
         # Hydra adds a line of its own to an error, which in a sweep usefully names the job.
         with nullcontext() if sweeping else _errors_as_lines(command):
-            run(config)
+            run(to_settings(config, SCHEMAS[command]) if typed else config)
 
     with _errors_as_lines(command):
         hydra.main(str(CONF), command, version_base="1.3")(job)()

@@ -1,1 +1,1 @@
-"""One module for each file format. `registry` picks the reader, and `inputs` and `outputs` are the way in."""
+"""One module for each file format. `registry` picks the reader, and `inputs` reads any path."""

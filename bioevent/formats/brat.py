@@ -42,7 +42,7 @@ class AnnotationConf:
         self._equivalences: dict[str, set[str]] = defaultdict(set)
         self._attributes: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         # The types of the relations and attributes that involve no event.
-        self.link_types: set[str] = set()
+        self.relation_types: set[str] = set()
         for document in documents:
             self.add(document)
 
@@ -51,7 +51,7 @@ class AnnotationConf:
         self._mention_types.update(mention.type for mention in document.mentions.values())
         for annotation in document.annotations:
             if _on_mentions(annotation):
-                self.link_types.add(annotation.type)
+                self.relation_types.add(annotation.type)
             match annotation:
                 case Event():
                     fillers = self._events.setdefault(annotation.type, defaultdict(set))

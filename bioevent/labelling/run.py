@@ -10,8 +10,7 @@ from bioevent.annotation.document import Document
 from bioevent.annotation.papers import letters, paper_of
 from bioevent.annotation.schema import Schema
 from bioevent.corpora.provenance import write_provenance
-from bioevent.corpora.splits import make_splits
-from bioevent.corpora.splits import reserved_texts as own_texts
+from bioevent.corpora.splits import make_splits, reserved_texts
 from bioevent.errors import BioeventError
 from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.folder import write_document
@@ -21,7 +20,7 @@ from bioevent.labelling.excerpts import Excerpt, joined, predicted_excerpts
 from bioevent.labelling.seeds import Seed, learn_seeds, read_facts
 from bioevent.progress import progress_bar
 from bioevent.settings import LabelSettings
-from bioevent.storage import require_outside, require_unused
+from bioevent.storage import as_paths, require_outside, require_unused
 from bioevent.text.tokens import split_sentences
 
 log = logging.getLogger(__name__)
@@ -34,9 +33,7 @@ def label(settings: LabelSettings) -> int:
     """Returns the number of sentences labelled."""
     output, corpus = Path(settings.output), settings.corpus
     require_unused(output, folder=True)
-    inputs = [
-        Path(str(p)) for p in (settings.input if isinstance(settings.input, list) else [settings.input])
-    ]
+    inputs = as_paths(settings.input)
     for path in inputs:
         require_outside(output, path)
     train: list[Document] = []
@@ -48,7 +45,7 @@ def label(settings: LabelSettings) -> int:
         raise BioeventError(
             "name the labelled documents with corpus=NAME or corpus.train=DIR, or give facts="
         )
-    papers, texts = own_texts(corpus, [*train, *devel])
+    papers, texts = reserved_texts(corpus, [*train, *devel])
     taken = {sentence for text in texts for sentence in _distinctive_sentences(text)}
 
     # The input's own answers, if it has any, are never read.

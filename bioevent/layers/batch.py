@@ -4,7 +4,7 @@ The tokens of all sentences stand in one row, as do the nodes, and every index c
 Only the Bi-LSTM pads them.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,9 +16,6 @@ from bioevent.layers.lstm import Grid
 from bioevent.layers.paths import Trees
 from bioevent.layers.tensors import Tensors, join
 from bioevent.layers.transformer import Pieces
-
-# For prediction. Training has its own setting.
-BATCH_TOKENS = 2000
 
 
 @dataclass
@@ -70,17 +67,3 @@ class Nodes:
         """Each sentence is [nodes, 2]: a token of that sentence, and a type."""
         tokens, types = np.concatenate(sentences).T
         return cls(tokens + grid.first_tokens.repeat([len(nodes) for nodes in sentences]), types)
-
-
-def batches_by_length(
-    lengths: Sequence[int], max_tokens: int = BATCH_TOKENS, order: Iterable[int] | None = None
-) -> Iterator[list[int]]:
-    """The indices of sentences of like length, with at most `max_tokens` after padding. Ties keep `order`."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)) if order is None else order, key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > max_tokens:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch

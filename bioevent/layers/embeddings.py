@@ -41,12 +41,8 @@ class Embeddings(nn.Module):
             self.size += settings.tag_size
         self.transformer = transformer
         self.size += transformer.size if transformer else 0
-        self.row_names = {
-            "words": vocabulary.words,
-            "spellings": vocabulary.spellings,
-            "tags": vocabulary.tags,
-            "corpora": ["target"] * len(vocabulary.corpora),  # In fine-tuning, each starts as the old target.
-        }
+        self.row_names = {name: getattr(vocabulary, name) for name in ("words", "spellings", "tags")}
+        self.row_names["corpora"] = ["target"] * len(vocabulary.corpora)  # Each starts as the old target.
 
     def forward(self, tokens: Tokens) -> Tensor:
         """[tokens, size]"""

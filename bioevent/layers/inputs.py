@@ -71,24 +71,19 @@ class Vocabulary(StringLists):
 
 @dataclass
 class SentenceInput:
-    corpus: int  # its place in `Vocabulary.corpora`
     vectors: np.ndarray  # [tokens, vector size]
     features: np.ndarray  # [tokens, 3 + spelling features] word, tag, whether an entity, spelling
     tree: np.ndarray  # [tokens, 4] head, dependency label, depth, height
     windows: list[np.ndarray] | None  # a transformer's word pieces
     transformer_states: np.ndarray | None = None  # [tokens, transformer size] kept if it is frozen
+    corpus: int = 0  # its place in `Vocabulary.corpora`
 
     def __len__(self) -> int:
         return len(self.features)
 
     @classmethod
     def of(
-        cls,
-        sentence: Sentence,
-        vocabulary: Vocabulary,
-        vectors: WordVectors,
-        transformer: Transformer | None,
-        corpus: int,
+        cls, sentence: Sentence, vocabulary: Vocabulary, vectors: WordVectors, transformer: Transformer | None
     ) -> "SentenceInput":
         words, tree = without_names(sentence), sentence.tree
         assert tree
@@ -101,7 +96,6 @@ class SentenceInput:
         ]
         dependencies = vocabulary.index("dependencies", tree.labels)
         return cls(
-            corpus,
             vectors.lookup(sentence.words),
             np.array(features, np.int64).T,
             np.array([tree.heads, dependencies, tree.depths, tree.heights], np.int64).T,

@@ -39,7 +39,7 @@ class TreeEncoder(nn.Module):
 
     def __init__(self, vocabulary: Vocabulary, settings: ModelSettings) -> None:
         super().__init__()
-        tree, self.size = settings.tree_size, settings.pair_size
+        self.vocabulary, tree, self.size = vocabulary, settings.tree_size, settings.pair_size
         self.node_size = 2 * settings.lstm_size + 2 * tree + settings.tag_size
         self.tree_input = nn.Linear(2 * settings.lstm_size, tree)
         self.dependencies = nn.Embedding(len(vocabulary.dependencies), tree, padding_idx=0)
@@ -53,11 +53,8 @@ class TreeEncoder(nn.Module):
         for embedding in (self.dependencies, self.token_types, self.layout):
             nn.init.normal_(embedding.weight, std=0.2 if embedding is self.layout else 0.4)
         self.dropout = Dropout(settings.dropout)
-        self.row_names = {
-            "dependencies": vocabulary.dependencies,
-            "token_types": vocabulary.node_types,
-            "node_types": vocabulary.node_types,
-        }
+        self.row_names = dict.fromkeys(["token_types", "node_types"], vocabulary.node_types)
+        self.row_names["dependencies"] = vocabulary.dependencies
 
     def forward(self, states: Tensor, nodes: Nodes, trees: Trees) -> Pairs:
         tokens, types = beside(states, nodes.tokens), beside(states, nodes.types)
@@ -96,9 +93,9 @@ class PathEncoder(nn.Module):
     A pair is its two Bi-LSTM states, the bottom-up state of the path's top, and the two top-down states.
     """
 
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, vocabulary: Vocabulary, settings: ModelSettings) -> None:
         super().__init__()
-        self.node_size = 2 * settings.lstm_size
+        self.vocabulary, self.node_size = vocabulary, 2 * settings.lstm_size
         self.size = 2 * self.node_size + 3 * settings.tree_size
         self.tree = BidirectionalTreeLSTM(self.node_size, settings.tree_size)
         self.dropout = Dropout(settings.dropout)

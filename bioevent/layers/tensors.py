@@ -34,9 +34,9 @@ class Tensors:
         return pinned
 
 
-def beside(tensor: Tensor, array: np.ndarray) -> Tensor:
+def beside(tensor: Tensor, array: np.ndarray | Tensor) -> Tensor:
     """The array as a tensor on the same device as `tensor`."""
-    return torch.from_numpy(array).to(tensor.device, non_blocking=True)
+    return torch.as_tensor(array).to(tensor.device, non_blocking=True)
 
 
 def take(tensor: Tensor, rows: np.ndarray) -> Tensor:
@@ -52,14 +52,15 @@ def table(rows: Iterable[tuple[int, ...]], columns: int) -> np.ndarray:
     return np.array(list(rows), np.int64).reshape(-1, columns)
 
 
-def softmax_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
-    return (functional.cross_entropy(logits.float(), labels, reduction="none") * weights).sum()
+def softmax_loss(logits: Tensor, labels: np.ndarray, weights: np.ndarray | Tensor) -> Tensor:
+    losses = functional.cross_entropy(logits.float(), beside(logits, labels), reduction="none")
+    return (losses * beside(logits, weights)).sum()
 
 
-def sigmoid_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(
-        logits.float(), labels.float(), weights * (labels != IGNORED), reduction="sum"
-    )
+def sigmoid_loss(logits: Tensor, labels: np.ndarray, weights: np.ndarray | Tensor) -> Tensor:
+    gold = beside(logits, labels.astype(np.float32))
+    weights = beside(logits, weights) * (gold != IGNORED)
+    return functional.binary_cross_entropy_with_logits(logits.float(), gold, weights, reduction="sum")
 
 
 def average(members: Iterable[tuple[Tensor, ...]]) -> list[np.ndarray]:

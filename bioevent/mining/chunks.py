@@ -8,12 +8,10 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from bioevent.annotation.chunks import in_chunks
 from bioevent.annotation.document import Document
 from bioevent.errors import InputError
 from bioevent.formats.common.records import Outcome
-
-# Bounds a chunk of empty or bad records.
-MAX_CHUNK_RECORDS = 1000
 
 
 @dataclass
@@ -26,18 +24,13 @@ class Chunk:
 
 
 def split_chunks(outcomes: Iterable[Outcome], characters: int) -> Iterator[Chunk]:
-    chunk, size, digest = Chunk(), 0, hashlib.sha256()
-    for outcome in outcomes:
-        if isinstance(outcome, InputError):
-            # The traceback would keep the whole record alive.
-            chunk.errors.append(InputError(*outcome.problems))
-        else:
-            chunk.documents.append(outcome)
-            size += len(outcome.text)
-            digest.update(repr((outcome.id, outcome.text, outcome.annotations, outcome.raw)).encode())
-        chunk.digest = digest.hexdigest()
-        if size >= characters or len(chunk.documents) + len(chunk.errors) >= MAX_CHUNK_RECORDS:
-            yield chunk
-            chunk, size = Chunk(), 0
-    if chunk.documents or chunk.errors:
-        yield chunk
+    digest = hashlib.sha256()
+    # An error is copied, since its traceback would keep the whole record alive.
+    for records in in_chunks(
+        (InputError(*o.problems) if isinstance(o, InputError) else o for o in outcomes), characters
+    ):
+        documents = [record for record in records if isinstance(record, Document)]
+        digest.update("".join(repr((d.id, d.text, d.annotations, d.raw)) for d in documents).encode())
+        yield Chunk(
+            documents, [record for record in records if isinstance(record, InputError)], digest.hexdigest()
+        )

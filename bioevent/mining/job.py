@@ -1,27 +1,25 @@
-"""The work on one chunk, which is the same in this process and on a cluster's worker."""
+"""The work on one chunk, which is the same in this process and on a worker."""
 
+import hashlib
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from bioevent.annotation.document import Document, Relation
-from bioevent.formats.folder import Format, format_files
-from bioevent.formats.jsonl import format_record
-from bioevent.mining.table import format_rows, table_rows
+from bioevent.annotation.document import Document
+from bioevent.formats.folder import Format, folder_format, is_annotated
+from bioevent.mining.outputs import OutputFormat, format_output, output_format
 from bioevent.model.entity_types import Unusable
-from bioevent.settings import ParserSettings
+from bioevent.settings import PredictSettings
+from bioevent.storage import as_paths
 
-if TYPE_CHECKING:  # So that a mistake in the input is reported, and a scheduler runs, without torch.
+if TYPE_CHECKING:  # So that a mistake in the input is reported without waiting for torch.
     from bioevent.model.extractor import Extractor
 
-# The name, below the output's path, of an output that is one file.
-ITSELF = ""
 
-
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """The text to add to each file of the output, what the model could not use, and what it found."""
 
     files: dict[str, str]
@@ -31,44 +29,46 @@ class Result:
 
 @dataclass(frozen=True)
 class Job:
-    """`model` is a digest of the checkpoints. The other fields are settings of `predict`."""
+    """`model` is a digest of the checkpoints."""
 
-    checkpoints: tuple[str, ...]
+    settings: PredictSettings
     model: str
-    parser: ParserSettings
-    device: str
-    cache: bool
-    format: Format | Literal["jsonl", "csv"]
-    threshold: float
-    entity_types: dict[str, str] | None
-    same_types: list[list[str]]
+    format: OutputFormat
 
-    def load(self) -> "Extractor":
+    @classmethod
+    def of(cls, settings: PredictSettings) -> "Job":
+        # A worker may have another working directory.
+        paths = [path.absolute() if settings.scheduler else path for path in as_paths(settings.checkpoint)]
+        digest = hashlib.sha256()
+        for path in paths:
+            for file in [path] if path.is_file() else sorted([*path.glob("*.ckpt"), *path.glob("*/*.ckpt")]):
+                with file.open("rb") as contents:
+                    digest.update(hashlib.file_digest(contents, "sha256").digest())
+        annotated = is_annotated(source := Path(settings.input))
+        folder = cast(Format, settings.folder_format or (folder_format(source) if annotated else "standoff"))
+        # A corpus is predicted again and again. Literature is read once, and its parses would fill the disk.
+        cache = annotated and not settings.scheduler if settings.cache is None else settings.cache
+        settings = replace(settings, checkpoint=paths, cache=cache)
+        return cls(settings, digest.hexdigest(), output_format(Path(settings.output), folder))
+
+    def load(self, device: str | None = None) -> "Extractor":
         # On a CPU, torch keeps a kernel for each of a thousand batch shapes, which seldom recur here.
         for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
             os.environ.setdefault(variable, "16")
         from bioevent.model.extractor import load
 
-        types: dict[str, Any] = {"entity_types": self.entity_types, "same_types": self.same_types}
-        return load(self.checkpoints, self.device, parser=self.parser, cache=self.cache, **types)
+        options = {
+            name: getattr(self.settings, name) for name in ("entity_types", "same_types", "parser", "cache")
+        }
+        return load(self.settings.checkpoint, device or self.settings.device, **options)
 
     def run(self, extractor: "Extractor", documents: Sequence[Document]) -> Result:
-        answers = extractor.predict(documents, self.threshold)
+        answers = extractor.predict(documents, self.settings.threshold)
+        found = Counter(
+            events=sum(len(answer.events) for answer in answers),
+            relations=sum(not relation.given for answer in answers for relation in answer.relations.values()),
+            entities=sum(entity.confidence is not None for answer in answers for entity in answer.entities),
+        )
         # A tagger alone has nothing but entities to show.
-        files = self._files(answers, entity_rows=not extractor.ensembles)
-        return Result(files, extractor.count_unusable(documents), _found(answers))
-
-    def _files(self, answers: Sequence[Document], entity_rows: bool) -> dict[str, str]:
-        if self.format == "jsonl":
-            return {ITSELF: "".join(map(format_record, answers))}
-        if self.format == "csv":
-            return {ITSELF: format_rows(table_rows(answers, entity_rows))}
-        return {name: text for answer in answers for name, text in format_files(answer, self.format).items()}
-
-
-def _found(answers: Sequence[Document]) -> Counter[str]:
-    return Counter(
-        events=sum(len(answer.events) for answer in answers),
-        relations=sum(not relation.given for answer in answers for relation in answer.select(Relation)),
-        entities=sum(entity.confidence is not None for answer in answers for entity in answer.entities),
-    )
+        files = format_output(answers, self.format, entity_rows=not extractor.ensembles)
+        return Result(files, extractor.count_unusable(documents), found)

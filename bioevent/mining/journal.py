@@ -17,7 +17,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from bioevent.errors import BioeventError
-from bioevent.mining.job import ITSELF
+from bioevent.mining.outputs import ITSELF
 from bioevent.model.entity_types import Unusable
 from bioevent.storage import PARTIAL, require_unused, write_json
 

@@ -1,26 +1,25 @@
 """A whole run of `predict`."""
 
-import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.brat import AnnotationConf
-from bioevent.formats.folder import Format, folder_format, is_annotated, iter_folder
+from bioevent.formats.folder import is_annotated, iter_folder
 from bioevent.formats.inputs import iter_outcomes
-from bioevent.formats.outputs import output_kind
 from bioevent.formats.registry import READABLE
 from bioevent.mining.chunks import Chunk, split_chunks
 from bioevent.mining.cluster import run_on_cluster
-from bioevent.mining.job import ITSELF, Job, Result
+from bioevent.mining.job import Job
 from bioevent.mining.journal import Journal
+from bioevent.mining.outputs import ITSELF
 from bioevent.mining.table import CSV_HEADER
 from bioevent.model.entity_types import HOW_TO_MAP, Unusable, describe_counts
 from bioevent.progress import progress_bar
@@ -51,7 +50,8 @@ class Summary:
 def mine(settings: PredictSettings) -> Summary:
     """Predicts for every record of the input, or goes on with the unfinished run that began to."""
     source, output = Path(settings.input), Path(settings.output)
-    journal = Journal(output, is_folder=output_kind(output) == "folder")
+    job = Job.of(settings)
+    journal = Journal(output, is_folder=job.format in ("standoff", "brat"))
     require_outside(output, source)
     # Reading is quick beside predicting, so a broken corpus stops the run before anything is written.
     total = sum(1 for _ in iter_outcomes(source)) if is_annotated(source) else None
@@ -61,25 +61,34 @@ def mine(settings: PredictSettings) -> Summary:
         raise first.errors[0] if first.errors else InputError(Problem(source, None, "no text here", READABLE))
     chunks = chain([first], chunks)
 
-    job = _job(settings)
     # Also for a cluster, so that what is wrong with the model is found at once. This machine needs no GPU.
-    extractor = (replace(job, device="cpu") if settings.scheduler else job).load()
+    extractor = job.load("cpu" if settings.scheduler else None)
     extractor.require_entities(first.documents)
     if extractor.ensembles and not (extractor.tagger and any(document.raw for document in first.documents)):
         _require_usable_entities(source, first.documents, extractor)
 
-    with journal.open(_what_decides_the_output(job, settings)):
+    with journal.open(_what_decides_the_output(job)):
         summary = _pass_written(chunks, journal)
         results = (
             run_on_cluster(settings.scheduler, job, chunks)
             if settings.scheduler
             else ((chunk, job.run(extractor, chunk.documents)) for chunk in chunks)
         )
-        with closing(results):
-            _write(results, journal, summary, total, CSV_HEADER if job.format == "csv" else "")
+        bar = progress_bar("Predicting", "documents", total=total, initial=summary.documents)
+        with closing(results), bar:
+            for chunk, (files, unusable, found) in results:
+                for error in chunk.errors:
+                    log.warning("skipped %s", error.problems[0])
+                if job.format == "csv" and not journal.state.chunks:
+                    files = {ITSELF: CSV_HEADER + files[ITSELF]}
+                summary.count(chunk)
+                summary.unusable += unusable
+                summary.found += found
+                journal.write(files, chunk.digest, summary.unusable)
+                bar.update(len(chunk.documents))
         if job.format == "brat":
             conf = AnnotationConf(iter_folder(output))
-            journal.add(conf.FILE_NAME, conf.text(copied=conf.link_types - extractor.relation_types))
+            journal.add(conf.FILE_NAME, conf.text(copied=conf.relation_types - extractor.relation_types))
     extractor.warn(summary.unusable)
     return summary
 
@@ -100,43 +109,10 @@ def _require_usable_entities(source: Path, first: list[Document], extractor: "Ex
     )
 
 
-def _job(settings: PredictSettings) -> Job:
-    given = settings.checkpoint if isinstance(settings.checkpoint, list) else [settings.checkpoint]
-    paths = [Path(str(path)).expanduser() for path in given]
-    digest = hashlib.sha256()
-    for path in paths:
-        for file in [path] if path.is_file() else sorted([*path.glob("*.ckpt"), *path.glob("*/*.ckpt")]):
-            with file.open("rb") as contents:
-                digest.update(hashlib.file_digest(contents, "sha256").digest())
-    source, kind = Path(settings.input), output_kind(Path(settings.output))
-    annotated = is_annotated(source)
-    folder = cast(Format, settings.folder_format or (folder_format(source) if annotated else "standoff"))
-    return Job(
-        # A worker has another working directory.
-        checkpoints=tuple(str(path.absolute() if settings.scheduler else path) for path in paths),
-        model=digest.hexdigest(),
-        parser=settings.parser,
-        device=settings.device,
-        # A corpus is predicted again and again. Literature is read once, and its parses would fill the disk.
-        cache=annotated and not settings.scheduler if settings.cache is None else settings.cache,
-        format=folder if kind == "folder" else kind,
-        threshold=settings.threshold,
-        entity_types=settings.entity_types,
-        same_types=settings.same_types,
-    )
-
-
-def _what_decides_the_output(job: Job, settings: PredictSettings) -> dict[str, Any]:
-    return {
-        "checkpoint": job.model,
-        "parser": asdict(job.parser),
-        "folder_format": job.format,
-        "threshold": job.threshold,
-        "entity_types": job.entity_types,
-        "same_types": job.same_types,
-        "find_entities": settings.find_entities,
-        "chunk": settings.chunk,
-    }
+def _what_decides_the_output(job: Job) -> dict[str, Any]:
+    names = ("parser", "threshold", "entity_types", "same_types", "find_entities", "chunk")
+    settings = asdict(job.settings)
+    return {"checkpoint": job.model, "folder_format": job.format} | {name: settings[name] for name in names}
 
 
 def _pass_written(chunks: Iterator[Chunk], journal: Journal) -> Summary:
@@ -152,24 +128,3 @@ def _pass_written(chunks: Iterator[Chunk], journal: Journal) -> Summary:
         journal.catch_up()
         log.info("Going on after %d documents", summary.documents)
     return summary
-
-
-def _write(
-    results: Iterable[tuple[Chunk, Result]],
-    journal: Journal,
-    summary: Summary,
-    total: int | None,
-    header: str,
-) -> None:
-    with progress_bar("Predicting", "documents", total=total, initial=summary.documents) as bar:
-        for chunk, result in results:
-            for error in chunk.errors:
-                log.warning("skipped %s", error.problems[0])
-            files = result.files
-            if header and not journal.state.chunks:
-                files = {ITSELF: header + files[ITSELF]}
-            summary.count(chunk)
-            summary.unusable += result.unusable
-            summary.found += result.found
-            journal.write(files, chunk.digest, summary.unusable)
-            bar.update(len(chunk.documents))

@@ -12,7 +12,7 @@ import torch
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.model.migrations import migrate
 from bioevent.model.model import Model
-from bioevent.storage import CONFIG_FILE, REPORT_FILE, write_atomically
+from bioevent.storage import CONFIG_FILE, REPORT_FILE, as_paths, write_atomically
 from bioevent.tasks.entities.tagger import Tagger
 from bioevent.text.vectors import WordVectors
 
@@ -58,10 +58,9 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
 
 def load_checkpoint(checkpoint: CheckpointPaths, device: str = "cpu") -> Checkpoint:
     """Of several files, all the models are taken, and the first tagger."""
-    paths = [checkpoint] if isinstance(checkpoint, str | Path) else checkpoint
     whole = Checkpoint([], None)
     tables: list[WordVectors] = []
-    for file in (file for path in paths for file in _files(Path(str(path)).expanduser())):
+    for file in (file for path in as_paths(checkpoint) for file in _files(path)):
         part = _load(file, tables)
         whole = Checkpoint(whole.models + part.models, whole.tagger or part.tagger)
     if not whole.models and not whole.tagger:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from torch import Tensor
 
 from bioevent.errors import BioeventError
-from bioevent.layers.batch import Tokens, batches_by_length
+from bioevent.layers.batch import Tokens
 from bioevent.model.model import Model
 from bioevent.model.network import Network
-from bioevent.text.sentence import Sentence
+from bioevent.text.sentence import Sentence, batches_by_length
 
 
 class Ensemble:

@@ -74,7 +74,6 @@ class Example:
     nodes: np.ndarray  # [nodes, 2] token, node type
     events: EventTargets
     relations: RelationTargets
-    weight: float  # in the loss
 
     def __len__(self) -> int:
         return len(self.sentence)
@@ -86,7 +85,6 @@ class Batch(Tensors):
     nodes: Nodes
     events: EventTargets
     relations: RelationTargets
-    weights: np.ndarray  # [tokens] in the loss
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Batch":
@@ -96,5 +94,4 @@ class Batch(Tensors):
             Nodes.of([example.nodes for example in examples], tokens.grid),
             EventTargets.join([example.events for example in examples]),
             RelationTargets.join([example.relations for example in examples]),
-            np.array([example.weight for example in examples], np.float32)[tokens.grid.sentences],
         )

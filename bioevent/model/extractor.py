@@ -4,11 +4,11 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from typing import overload
+from typing import Any
 
+from bioevent.annotation.chunks import in_chunks
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError
-from bioevent.limits import CHUNK_CHARACTERS
 from bioevent.model.checkpoint import CheckpointPaths, load_checkpoint
 from bioevent.model.devices import choose_device
 from bioevent.model.entity_types import HOW_TO_MAP, Unusable, describe_counts
@@ -41,17 +41,9 @@ def load(
 class Extractor(Pipeline):
     """Finds entities, events and relations. `threshold` drops those that are less confident."""
 
-    @overload
-    def __call__(  # type: ignore[overload-overlap]
-        self, texts: Text, entities: Entities | None = None, threshold: float = 0.0
-    ) -> Document: ...
-
-    @overload
-    def __call__(self, texts: Iterable[Text], *, threshold: float = 0.0) -> list[Document]: ...
-
     def __call__(
         self, texts: Text | Iterable[Text], entities: Entities | None = None, threshold: float = 0.0
-    ) -> Document | list[Document]:
+    ) -> Any:
         """A string or a document gives a document, and several give a list.
 
         `entities` are one text's, as `(start, end, type)`. Without them, the model finds its own.
@@ -64,7 +56,7 @@ class Extractor(Pipeline):
         if not 0 <= threshold <= 1:
             raise BioeventError(f"threshold is {threshold}; it must be from 0 to 1")
         unusable = Unusable()
-        for number, chunk in enumerate(_chunks(as_documents(texts))):
+        for number, chunk in enumerate(in_chunks(as_documents(texts))):
             if number == 0:
                 self.require_entities(chunk)
             unusable += self.count_unusable(chunk)
@@ -100,15 +92,3 @@ class Extractor(Pipeline):
             log.warning(
                 "%d document(s) have no entities marked, and this model cannot find any", unusable.raw
             )
-
-
-def _chunks(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    chunk, characters = [], 0
-    for document in documents:
-        chunk.append(document)
-        characters += len(document.text)
-        if characters >= CHUNK_CHARACTERS:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk

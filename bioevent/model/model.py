@@ -1,7 +1,7 @@
 """A network with everything that it needs in order to run."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from bioevent.annotation.schema import Schema
@@ -12,7 +12,6 @@ from bioevent.model.network import Network
 from bioevent.settings import ModelSettings
 from bioevent.tasks.events.graph import Graph
 from bioevent.tasks.events.targets import EventLabels, EventTargets, list_nodes
-from bioevent.tasks.relations.passages import Passage
 from bioevent.tasks.relations.targets import RelationLabels, RelationTargets
 from bioevent.text.sentence import Sentence
 from bioevent.text.vectors import WordVectors
@@ -41,35 +40,25 @@ class Model:
         labelled = " ".join(self.network.labels.events.triggers).split()
         return [name for name in self.schema.event_types if name in labelled]
 
-    def input(self, sentence: Sentence, corpus: int = 0) -> SentenceInput:
+    def input(self, sentence: Sentence) -> SentenceInput:
         network = self.network
-        return SentenceInput.of(
-            sentence, network.vocabulary, self.vectors, network.embeddings.transformer, corpus
-        )
+        return SentenceInput.of(sentence, network.vocabulary, self.vectors, network.embeddings.transformer)
 
     def examples(self, corpora: Iterable[LabelledCorpus], extra_weight: float = 1.0) -> Iterator[Example]:
         """`extra_weight` is that of every corpus but the first."""
+        labels, every_word = self.network.labels, self.network.settings.is_paper
         for index, corpus in enumerate(corpora):
-            weight = extra_weight if index else 1.0
-            yield from (
-                self._example(sentence, graph, None, index, weight) for sentence, graph in corpus.sentences
-            )
-            yield from (self._example(p.sentence, None, p, index, weight) for p in corpus.passages)
-
-    def _example(
-        self, sentence: Sentence, graph: Graph | None, passage: Passage | None, corpus: int, weight: float
-    ) -> Example:
-        labels, schema = self.network.labels, self.schemas[corpus]
-        nodes = list_nodes(sentence, graph or Graph(), every_word=self.network.settings.is_paper)
-        return Example(
-            self.input(sentence, corpus),
-            labels.vocabulary.number(nodes),
-            EventTargets.of(sentence, graph, nodes, schema, labels.events),
-            RelationTargets.of(passage, schema, labels.relations)
-            if passage
-            else RelationTargets.blank(len(nodes), labels.relations),
-            weight,
-        )
+            units = [(sentence, graph, None) for sentence, graph in corpus.sentences]
+            for sentence, graph, passage in [*units, *((p.sentence, Graph(), p) for p in corpus.passages)]:
+                nodes = list_nodes(sentence, graph, every_word)
+                events = EventTargets.of(sentence, graph, nodes, corpus.schema, labels.events)
+                relations = RelationTargets.blank(len(nodes), labels.relations)
+                if passage:
+                    relations = RelationTargets.of(passage, corpus.schema, labels.relations)
+                events.weights *= 0 if passage else extra_weight if index else 1
+                relations.weights *= extra_weight if index else 1
+                encoded = replace(self.input(sentence), corpus=index)
+                yield Example(encoded, labels.vocabulary.number(nodes), events, relations)
 
     def to_dict(self) -> dict[str, Any]:
         """All but the weights and the word vectors."""

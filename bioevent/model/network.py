@@ -33,16 +33,14 @@ class Network(nn.Module):
         transformer: Transformer | None = None,
     ) -> None:
         super().__init__()
-        vocabulary, node_types = labels.vocabulary, labels.vocabulary.node_types
+        vocabulary = labels.vocabulary
         self.labels, self.vocabulary, self.settings = labels, vocabulary, settings
         self.embeddings = Embeddings(vocabulary, vector_size, settings, transformer)
         self.lstm = BiLSTM(self.embeddings.size, settings.lstm_size, settings.lstm_layers, settings.dropout)
         self.dropout = Dropout(settings.dropout)
-        self.triggers = TriggerDetector(labels.events, node_types, settings)
-        self.tree: PairEncoder = (
-            PathEncoder(settings) if settings.is_paper else TreeEncoder(vocabulary, settings)
-        )
-        self.arguments = ArgumentDetector(labels.events, node_types, schemas, self.tree, settings)
+        self.triggers = TriggerDetector(labels.events, vocabulary.node_types, settings)
+        self.tree: PairEncoder = (PathEncoder if settings.is_paper else TreeEncoder)(vocabulary, settings)
+        self.arguments = ArgumentDetector(labels.events, schemas, self.tree, settings)
         self.relations = None
         if labels.relations:
             self.relations = RelationDetector(labels.relations, self.tree.node_size, settings)
@@ -53,7 +51,7 @@ class Network(nn.Module):
 
     def loss(self, batch: Batch, type_weights: np.ndarray, noise: float = 0.0) -> dict[str, Tensor]:
         """`type_weights` is [node types]. `noise` is the length of each sentence's adversarial noise."""
-        tokens, gold, weights = batch.tokens, batch.events, batch.weights
+        tokens, gold = batch.tokens, batch.events
         # 1. Each token is its word2vec vector and the embedding of its part of speech.
         embedded = self.embeddings(tokens)
         if noise:
@@ -62,13 +60,13 @@ class Network(nn.Module):
         states = self.dropout(self.lstm(embedded, tokens.grid))
         # 3. The trigger detector labels each token.
         triggers = self.triggers(states)
-        l1 = self.triggers.loss(triggers, gold, weights, type_weights)
+        l1 = self.triggers.loss(triggers, gold, type_weights)
         # 4. A Tree-LSTM runs up and down the dependency tree, and encodes pairs of triggers and entities.
         pairs = self.tree(states, self.triggers.add_false_triggers(batch.nodes, triggers, gold), tokens.trees)
         # 5. The argument detector gives each pair a role. Relations are labelled on the same pairs.
-        l2 = self.arguments.loss(pairs, tokens, gold, weights, type_weights)
+        l2 = self.arguments.loss(pairs, tokens, gold, type_weights)
         if self.relations:
-            l2 = l2 + self.relations.loss(states, tokens.grid, pairs, batch.relations, weights)
+            l2 = l2 + self.relations.loss(states, tokens.grid, pairs, batch.relations)
         loss = l1 + l2
         scale = TYPICAL_SENTENCE_TOKENS / len(states)
         return {"l1": l1 * scale, "l2": l2 * scale, "loss": loss * scale}
@@ -80,12 +78,10 @@ class Network(nn.Module):
         """
         probe, grid, gold = embedded.detach().requires_grad_(), batch.tokens.grid, batch.events
         states = self.dropout(self.lstm(probe, grid))
-        loss = softmax_loss(
-            self.triggers(states).labels, beside(probe, gold.triggers), beside(probe, gold.is_labelled)
-        )
+        loss = softmax_loss(self.triggers(states).labels, gold.triggers, gold.weights > 0)
         if self.relations:
             pairs = self.tree(states, batch.nodes, batch.tokens.trees)
-            loss = loss + self.relations.loss(states, grid, pairs, batch.relations, batch.weights)
+            loss = loss + self.relations.loss(states, grid, pairs, batch.relations)
         (slope,) = torch.autograd.grad(loss, probe)
         squares = slope.new_zeros(grid.shape[1]).index_add_(
             0, beside(probe, grid.sentences), slope.square().sum(1)

@@ -3,7 +3,7 @@
 import csv
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,11 +16,10 @@ LEFT, RIGHT, TOP, BOTTOM = 42, 330, 8, 156
 def read_stages(folder: Path) -> dict[str, dict[str, Curve]]:
     """Each stage's losses by name, in the order of training. A resumed stage has several versions."""
     stages: defaultdict[str, defaultdict[str, Curve]] = defaultdict(lambda: defaultdict(dict))
-    versions = [*folder.glob("logs/*/version_*"), *folder.glob("fold-*/logs/*/version_*")]
-    versions.sort(key=lambda path: (len(path.name), path.name, path.stat().st_mtime_ns))
-    for version in versions:
-        name = " ".join(part for part in version.parent.relative_to(folder).parts if part != "logs")
-        for row in _rows(version):
+    tables = sorted(folder.rglob("logs/*/*/metrics.csv"), key=lambda path: path.stat().st_mtime_ns)
+    for table in sorted(tables, key=lambda path: (len(path.parent.name), path.parent.name)):
+        name = " ".join(part for part in table.parents[1].relative_to(folder).parts if part != "logs")
+        for row in csv.DictReader(table.read_text(encoding="utf-8", errors="replace").splitlines()):
             for column in (column for column in row if column and column.startswith(LOSS_PREFIX)):
                 # A cell is empty where only other metrics were logged, or where the run was killed.
                 with suppress(KeyError, TypeError, ValueError):
@@ -32,22 +31,6 @@ def read_stages(folder: Path) -> dict[str, dict[str, Curve]]:
         name: {loss: curve for loss, curve in losses.items() if loss != "loss"} or dict(losses)
         for name, losses in stages.items()
     }
-
-
-def _rows(version: Path) -> Iterator[Mapping[str, str | float]]:
-    if (table := version / "metrics.csv").is_file():
-        with table.open(encoding="utf-8", errors="replace", newline="") as file:
-            yield from csv.DictReader(file)
-    elif any(version.glob("events.out.tfevents.*")):
-        # Installed, since the run wrote with it.
-        from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-
-        events = EventAccumulator(str(version), {"scalars": 0}).Reload()
-        steps: defaultdict[int, dict[str, float]] = defaultdict(dict)
-        for tag in events.Tags()["scalars"]:
-            for event in events.Scalars(tag):
-                steps[event.step][tag] = event.value
-        yield from steps.values()
 
 
 def chart(losses: Mapping[str, Curve]) -> str:

@@ -1,11 +1,14 @@
 """A sentence of a document, with its tags and its dependency tree once it is parsed."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from bioevent.annotation.document import Mention, Span
 
 ROOT = -1
+# For prediction. Training has its own setting.
+BATCH_TOKENS = 2000
 
 
 @dataclass(frozen=True)
@@ -66,3 +69,17 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.words)
+
+
+def batches_by_length(
+    lengths: Sequence[int], max_tokens: int = BATCH_TOKENS, order: Iterable[int] | None = None
+) -> Iterator[list[int]]:
+    """The indices of sentences of like length, with at most `max_tokens` after padding. Ties keep `order`."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)) if order is None else order, key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > max_tokens:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

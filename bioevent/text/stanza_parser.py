@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ from filelock import FileLock
 from bioevent.errors import BioeventError
 from bioevent.storage import cache_folder
 from bioevent.text.parse_cache import ParseCache, Words
-from bioevent.text.sentence import Sentence, Tree
+from bioevent.text.sentence import Sentence, Tree, batches_by_length
 from bioevent.text.spanning_tree import install_short_cut
 
 PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
@@ -21,10 +21,7 @@ PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 PLAIN_NAME = "Pax6"
 # Stanza pads the characters of every word in a batch to the longest, be that a gene's whole sequence.
 MAX_WORD_CHARACTERS = 50
-# Stanza limits a batch's words, but the parser's memory goes with its pairs of words. With both limited,
-# long sentences take no more memory than short ones.
-BATCH_WORDS = 2_000
-BATCH_PAIRS = 60_000
+BATCH_WORDS, TYPICAL_WORDS = 2000, 30
 
 
 class StanzaParser:
@@ -66,12 +63,14 @@ class StanzaParser:
         ]
 
     def _run(self, sentences: Sequence[Words]) -> list[Any]:
-        """The tags, heads and labels of each sentence."""
+        """The tags, heads and labels of each sentence. They must come shortest first."""
         import stanza
 
-        numbered = [[{"id": i, "text": word} for i, word in enumerate(words, 1)] for words in sentences]
+        # A batch's memory goes with its pairs of words, so a long sentence counts for more than its length.
+        sizes = [max(len(words), len(words) ** 2 // TYPICAL_WORDS) for words in sentences]
         results = []
-        for batch in _batches(numbered) if self.device == "cpu" else [numbered]:
+        for indices in batches_by_length(sizes, BATCH_WORDS if self.device == "cpu" else sum(sizes)):
+            batch = [[{"id": i, "text": word} for i, word in enumerate(sentences[j], 1)] for j in indices]
             for sentence in self._pipeline(stanza.Document(batch), processors="pos,lemma,depparse").sentences:
                 # Stanza counts heads from 1 and gives the root 0, so subtracting 1 also yields our ROOT.
                 rows = ((word.xpos or word.upos, word.head - 1, word.deprel) for word in sentence.words)
@@ -109,21 +108,6 @@ class StanzaParser:
                 f"({type(error).__name__}); check the network, or run stanza.download('en', "
                 f"package='{self.package}') elsewhere and point STANZA_RESOURCES_DIR at a copy"
             ) from error
-
-
-def _batches(sentences: Sequence[list[Any]]) -> Iterator[list[list[Any]]]:
-    """Every sentence of a batch is padded to the longest."""
-    batch: list[list[Any]] = []
-    longest = 0
-    for words in sentences:
-        longest = max(longest, len(words))
-        padded = (len(batch) + 1) * longest
-        if batch and (padded > BATCH_WORDS or padded * longest > BATCH_PAIRS):
-            yield batch
-            batch, longest = [], len(words)
-        batch.append(words)
-    if batch:
-        yield batch
 
 
 def _as_shown(sentence: Sentence) -> Words:

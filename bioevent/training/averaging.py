@@ -110,9 +110,9 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
         values = {
             f"train/{name}": mean for name, mean in zip(self._totals, means, strict=True)
         } | self.validated
-        if self.logger:
-            self.logger.log_metrics({"epoch": self.current_epoch + 1, **values}, step=self.global_step)
-            self.logger.save()
+        for logger in self.loggers:
+            logger.log_metrics({"epoch": self.current_epoch + 1, **values}, step=self.global_step)
+            logger.save()
         if self.validated:
             shown = ", ".join(f"{name} {value:.2f}" for name, value in values.items() if name[-1].isdigit())
             log.info("Epoch %d of %d: %s", self.current_epoch + 1, self.trainer.max_epochs, shown)

@@ -2,19 +2,20 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence, Sized
-from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from pytorch_lightning import LightningDataModule
-from torch.utils.data import DataLoader, Dataset, Sampler
+from torch.utils.data import DataLoader, Sampler
 
 from bioevent.annotation.document import Document
-from bioevent.layers.batch import Tokens, batches_by_length
+from bioevent.layers.batch import Tokens
 from bioevent.layers.tensors import Tensors
 from bioevent.layers.transformer import Transformer
 from bioevent.model.examples import Example
 from bioevent.progress import progress_bar
+from bioevent.text.sentence import batches_by_length
 
 VALIDATION_DOCUMENTS = 100
 
@@ -59,15 +60,6 @@ class LengthBatches(Sampler[list[int]]):
             yield batches[(step * self.processes + self.rank) % len(batches)]
 
 
-@dataclass
-class _Batches(Dataset[Tensors]):
-    examples: Sequence[Sized]
-    collate: Callable[[Any], Tensors]
-
-    def __getitem__(self, indices: list[int]) -> Tensors:
-        return self.collate([self.examples[index] for index in indices])
-
-
 class TrainingData(LightningDataModule):
     """Training batches are sentences. Validation batches are whole documents, as the scorer needs."""
 
@@ -94,8 +86,9 @@ class TrainingData(LightningDataModule):
         # On resuming, Lightning starts the loader before it tells the sampler the epoch.
         batches.set_epoch(self.trainer.current_epoch)
         return DataLoader(
-            _Batches(self.examples, self.collate),
+            np.fromiter(self.examples, object),  # type: ignore[arg-type]  # An array, to be indexed by a list.
             sampler=batches,
+            collate_fn=self.collate,
             batch_size=None,
             generator=torch.Generator(),  # Or it would draw from dropout's, in all but a run's first epoch.
             pin_memory=self.trainer.strategy.root_device.type == "cuda",

@@ -9,8 +9,7 @@ from bioevent.annotation.given import narrow_given
 from bioevent.annotation.papers import letters, paper_of
 from bioevent.corpora.corpus import Corpus
 from bioevent.corpora.provenance import require_other_sources
-from bioevent.corpora.splits import Split, read_train
-from bioevent.corpora.splits import reserved_texts as own_texts
+from bioevent.corpora.splits import Split, read_train, reserved_texts
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +23,7 @@ def read_extra(
     """
     if not extra:
         return {}
-    papers, texts = own_texts(target, [*split.train, *split.devel])
+    papers, texts = reserved_texts(target, [*split.train, *split.devel])
     taken = set(map(letters, texts))
     target_types = {mention.type for document in split.train for mention in document.mentions.values()}
     names = {name: ours for group in same_types for ours in group if ours in target_types for name in group}

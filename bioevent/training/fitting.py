@@ -60,7 +60,7 @@ def fit(module: AveragingModule[Any], data: TrainingData, stage: Stage, hardware
             limit_val_batches=1.0 if settings.validations else 0,
             num_sanity_val_steps=0,
             use_distributed_sampler=False,
-            logger=_logger(hardware.logger, stage.folder),
+            logger=_loggers(hardware.logger, stage.folder),
             callbacks=[
                 Progress(stage.name),
                 StopAtOnce(),
@@ -95,9 +95,15 @@ def _environment(processes: int) -> LightningEnvironment | SLURMEnvironment:
     )
 
 
-def _logger(kind: str, folder: Path) -> Logger:
+def _loggers(kind: str, folder: Path) -> list[Logger]:
+    """The CSV file is always written, since the run's report is drawn from it."""
     try:
-        return (TensorBoardLogger if kind == "tensorboard" else CSVLogger)(folder, name="")
+        table = CSVLogger(folder, name="")
+        return (
+            [table, TensorBoardLogger(folder, name="", version=table.version)]
+            if kind == "tensorboard"
+            else [table]
+        )
     except ModuleNotFoundError as error:
         raise BioeventError(
             "trainer.logger=tensorboard needs TensorBoard; run: pip install tensorboard"

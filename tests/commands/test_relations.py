@@ -81,13 +81,13 @@ def test_any_batch_gives_every_parameter_a_gradient_and_weights_scale_its_loss(m
     """DDP waits for all of them."""
     model = bioevent.load(mixed / "run", "cpu").ensembles[0].first
     corpus = labelled(read_folder(mixed / "train", given_types=["Protein"]))
-    sentence, *_, passage = model.examples([corpus])
     type_weights = equal_weights(model.network)
-    for example in (sentence, passage):
-        whole, half = (
-            model.network.loss(Batch.of([replace(example, weight=weight)]), type_weights)["loss"]
-            for weight in (1.0, 0.5)
+    for place in (0, -1):  # A sentence and a passage.
+        extra = (
+            list(model.examples([replace(corpus, sentences=[], passages=[]), corpus], w)) for w in (1, 0.5)
         )
+        examples = [replace(e[place], sentence=replace(e[place].sentence, corpus=0)) for e in extra]
+        whole, half = (model.network.loss(Batch.of([example]), type_weights)["loss"] for example in examples)
         assert half.item() == pytest.approx(whole.item() / 2)
         gradients = torch.autograd.grad(whole, list(model.network.parameters()))
         assert all(gradient.isfinite().all() for gradient in gradients)

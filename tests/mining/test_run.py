@@ -54,8 +54,10 @@ class Stub(Extractor):
 def model(monkeypatch):
     stub = Stub()
 
-    def load(job):
-        stub.renamed_types = map_entity_types(stub.entity_types, job.entity_types or {}, job.same_types)
+    def load(job, device=None):
+        stub.renamed_types = map_entity_types(
+            stub.entity_types, job.settings.entity_types or {}, job.settings.same_types
+        )
         return stub
 
     monkeypatch.setattr(Job, "load", load)

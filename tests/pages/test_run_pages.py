@@ -77,17 +77,6 @@ def test_a_resumed_stage_is_one_curve_in_which_the_later_version_wins(tmp_path):
     assert read_stages(tmp_path) == {"all": {"l1": {1: 4, 2: 2, 4: 1}}, "fold-1 entities": {"loss": {1: 0.5}}}
 
 
-def test_losses_are_read_from_tensorboard_logs(tmp_path):
-    pytest.importorskip("tensorboard")
-    from pytorch_lightning.loggers import TensorBoardLogger
-
-    logger = TensorBoardLogger(tmp_path / "logs/all", name="")
-    for epoch, loss in ((1, 2.5), (2, 0.5)):
-        logger.log_metrics({"epoch": epoch, "train/l1": loss}, step=10 * epoch)
-    logger.finalize("success")
-    assert read_stages(tmp_path) == {"all": {"l1": {1: 2.5, 2: 0.5}}}
-
-
 @pytest.mark.parametrize("curve", [{1: 0.0}, {1: 36.2, 50: 0.01}, {1: 0.003, 2: 0.004}])
 def test_a_curve_stays_within_its_axes(curve):
     points = re.search('points="(.*?)"', chart({"l1": curve}))[1].split()

@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 from bioevent.annotation.document import Document
 from bioevent.text.parser import Parser
-from bioevent.text.stanza_parser import BATCH_PAIRS, BATCH_WORDS, StanzaParser, _batches
+from bioevent.text.stanza_parser import StanzaParser
 
 
 def test_without_the_cache_a_sentence_is_parsed_once_and_nothing_is_stored(monkeypatch, tmp_path):
@@ -21,10 +23,15 @@ def test_without_the_cache_a_sentence_is_parsed_once_and_nothing_is_stored(monke
 
 
 def test_batches_of_long_sentences_are_small():
-    sentences = [[None] * length for length in [5] * 900 + [100] * 20 + [300] * 2]
-    batches = list(_batches(sentences))
-    assert [sentence for batch in batches for sentence in batch] == sentences
-    assert len(batches) < 10
-    for batch in batches:
-        padded = len(batch) * len(batch[-1])
-        assert len(batch) == 1 or (padded <= BATCH_WORDS and padded * len(batch[-1]) <= BATCH_PAIRS)
+    shapes, stanza = [], StanzaParser("craft")
+
+    def pipeline(document, processors):
+        shapes.append((len(document.sentences), len(document.sentences[-1].words)))
+        return SimpleNamespace(sentences=[])
+
+    stanza._pipeline = pipeline
+    stanza._run([("a",) * length for length in [5] * 900 + [100] * 20 + [300] * 2])
+    assert (sum(count for count, _ in shapes), len(shapes) < 10) == (922, True)
+    assert all(
+        count == 1 or (count * words <= 2000 and count * words**2 <= 60_000) for count, words in shapes
+    )

@@ -9,12 +9,12 @@ import torch
 from torch import Tensor
 
 from bioevent.annotation.document import Document, Mention, Span
-from bioevent.layers.batch import batches_by_length
 from bioevent.tasks.entities import coupling
 from bioevent.tasks.entities.coupling import Coupling
 from bioevent.tasks.entities.network import SpanNetwork
 from bioevent.tasks.entities.spans import NamedSentence, Run
 from bioevent.tasks.entities.targets import SpanBatch, SpanExample, TaggerVocabulary
+from bioevent.text.sentence import batches_by_length
 from bioevent.text.tokens import split_sentences
 from bioevent.text.vectors import WordVectors
 

@@ -40,15 +40,10 @@ class ArgumentDetector(nn.Module):
     """`schemas` are those of the training corpora. Only the roles that a corpus's schema allows compete."""
 
     def __init__(
-        self,
-        labels: EventLabels,
-        node_types: Sequence[str],
-        schemas: Sequence[Schema],
-        encoder: PairEncoder,
-        settings: ModelSettings,
+        self, labels: EventLabels, schemas: Sequence[Schema], encoder: PairEncoder, settings: ModelSettings
     ) -> None:
         super().__init__()
-        self.labels, self.settings = labels, settings
+        self.labels, self.settings, node_types = labels, settings, encoder.vocabulary.node_types
         # The default's pairs are a hidden layer. The paper's go straight to the softmax.
         self.hidden = (
             nn.Identity() if settings.is_paper else nn.Sequential(nn.ReLU(), Dropout(settings.dropout))
@@ -96,17 +91,10 @@ class ArgumentDetector(nn.Module):
         features = [sides.view(len(rows), 3 * sides.shape[1]), roles.flatten(1)]
         return self.same_event(torch.cat(features, dim=1)).squeeze(1)
 
-    def loss(
-        self,
-        pairs: Pairs,
-        tokens: Tokens,
-        targets: EventTargets,
-        token_weights: np.ndarray,
-        type_weights: np.ndarray,
-    ) -> Tensor:
+    def loss(self, pairs: Pairs, tokens: Tokens, targets: EventTargets, type_weights: np.ndarray) -> Tensor:
         """l2: roles, shared events and attributes. False triggers come last, and have no roles."""
         nodes, gold_nodes = pairs.nodes, len(targets.attributes)
-        weights = (token_weights * targets.is_labelled)[nodes.tokens] * type_weights[nodes.types]
+        weights = targets.weights[nodes.tokens] * type_weights[nodes.types]
         candidates = self.candidates(nodes, tokens)
         candidates = candidates._replace(found=candidates.found[candidates.found < gold_nodes])
         roles, attributes = self(pairs, candidates)
@@ -115,14 +103,11 @@ class ArgumentDetector(nn.Module):
         gold_roles = np.zeros((len(nodes), len(nodes)), np.int64)
         gold_roles[targets.edges[:, 0], targets.edges[:, 1]] = targets.edges[:, 2]
         triggers, fillers, _, found = candidates
-        terms = [
-            (softmax_loss, roles, gold_roles[triggers, fillers], weights[triggers]),
-            (sigmoid_loss, same_event, targets.same_event[:, 5], weights[targets.same_event[:, 0]]),
-            (sigmoid_loss, attributes, targets.attributes[found], weights[found, None]),
-        ]
-        return torch.stack(
-            [loss(logits, beside(roles, gold), beside(roles, weight)) for loss, logits, gold, weight in terms]
-        ).sum()
+        return (
+            softmax_loss(roles, gold_roles[triggers, fillers], weights[triggers])
+            + sigmoid_loss(same_event, targets.same_event[:, 5], weights[targets.same_event[:, 0]])
+            + sigmoid_loss(attributes, targets.attributes[found], weights[found, None])
+        )
 
     def decode(
         self,

@@ -7,7 +7,6 @@ from torch import Tensor
 
 from bioevent.annotation.schema import Schema
 from bioevent.layers.batch import Nodes, Tokens
-from bioevent.layers.inputs import Vocabulary
 from bioevent.layers.pairs import PairEncoder
 from bioevent.layers.tensors import average, table
 from bioevent.tasks.events.arguments import ArgumentDetector
@@ -23,7 +22,6 @@ BATCH_EDGE_PAIRS = 10_000
 
 
 class EventNetwork(Protocol):
-    vocabulary: Vocabulary
     triggers: TriggerDetector
     tree: PairEncoder
     arguments: ArgumentDetector
@@ -39,7 +37,7 @@ def find_events(
 
     every_word = first.arguments.settings.is_paper
     listed = [list_nodes(*pair, every_word) for pair in zip(sentences, graphs, strict=True)]
-    nodes = Nodes.of([first.vocabulary.number(sentence_nodes) for sentence_nodes in listed], tokens.grid)
+    nodes = Nodes.of([first.tree.vocabulary.number(sentence_nodes) for sentence_nodes in listed], tokens.grid)
     candidates = first.arguments.candidates(nodes, tokens)
     detectors = [(network.arguments, network.tree(states, nodes, x.trees)) for network, x, states in members]
     roles = average(detector(pairs, candidates).probabilities() for detector, pairs in detectors)

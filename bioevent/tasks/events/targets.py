@@ -37,7 +37,7 @@ class EventLabels(StringLists):
 class EventTargets:
     """Gold for one sentence, or for a batch. Nodes are numbered as in `list_nodes`."""
 
-    is_labelled: np.ndarray  # [tokens] false in a passage, whose events are learnt from its sentences
+    weights: np.ndarray  # [tokens] in the loss; 0 in a passage, whose events are learnt from its sentences
     triggers: np.ndarray  # [tokens] trigger label
     joins: np.ndarray  # [tokens] 1 if a trigger goes on to the next token, 0 at its edges, else IGNORED
     attributes: np.ndarray  # [nodes, attributes]
@@ -46,15 +46,8 @@ class EventTargets:
 
     @classmethod
     def of(
-        cls,
-        sentence: Sentence,
-        graph: Graph | None,
-        nodes: Sequence[Node],
-        schema: Schema,
-        labels: EventLabels,
+        cls, sentence: Sentence, graph: Graph, nodes: list[Node], schema: Schema, labels: EventLabels
     ) -> "EventTargets":
-        """Without a `graph`, the sentence teaches nothing about events."""
-        is_labelled, graph = np.full(len(sentence), graph is not None), graph or Graph()
         places = {node: i for i, node in enumerate(nodes)}
         triggers = np.zeros(len(sentence), np.int64)
         by_token = _trigger_labels(graph)
@@ -70,8 +63,8 @@ class EventTargets:
             (*labels.same_event_row(a, b, places), frozenset((a, b)) in graph.same_event)
             for a, b in graph.possible_same_event(schema)
         )
-        joins = _joins(sentence, graph)
-        return cls(is_labelled, triggers, joins, attributes, table(edges, 3), table(same_event, 6))
+        weights, joins = np.ones(len(sentence), np.float32), _joins(sentence, graph)
+        return cls(weights, triggers, joins, attributes, table(edges, 3), table(same_event, 6))
 
     @classmethod
     def join(cls, sentences: Sequence["EventTargets"]) -> "EventTargets":

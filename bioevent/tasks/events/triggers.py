@@ -51,22 +51,14 @@ class TriggerDetector(nn.Module):
         as_left, as_right = self.joins(states).unbind(1)
         return TriggerLogits(self.labels(states), as_left + as_right.roll(-1))
 
-    def loss(
-        self,
-        logits: TriggerLogits,
-        targets: EventTargets,
-        token_weights: np.ndarray,
-        type_weights: np.ndarray,
-    ) -> Tensor:
+    def loss(self, logits: TriggerLogits, targets: EventTargets, type_weights: np.ndarray) -> Tensor:
         """l1. A token weighs as much as the heaviest type that it has, or that it is taken to have."""
-        by_label = beside(
-            logits.joins, (self.label_types * type_weights).max(axis=1).clip(type_weights.min())
-        )
-        gold = beside(logits.joins, targets.triggers)
-        weights = beside(logits.joins, token_weights * targets.is_labelled)
-        weights = weights * torch.maximum(by_label[gold], by_label[logits.labels.argmax(dim=1)])
-        joins = beside(logits.joins, targets.joins)
-        return softmax_loss(logits.labels, gold, weights) + sigmoid_loss(logits.joins, joins, weights)
+        label_weights = (self.label_types * type_weights).max(axis=1).clip(type_weights.min())
+        predicted = beside(logits.joins, label_weights)[logits.labels.argmax(dim=1)]
+        weights = predicted.maximum(beside(predicted, label_weights[targets.triggers]))
+        weights = weights * beside(weights, targets.weights)
+        loss = softmax_loss(logits.labels, targets.triggers, weights)
+        return loss + sigmoid_loss(logits.joins, targets.joins, weights)
 
     def add_false_triggers(self, nodes: Nodes, logits: TriggerLogits, targets: EventTargets) -> Nodes:
         """The gold nodes, followed by the likely mistakes. The paper trains on gold alone."""

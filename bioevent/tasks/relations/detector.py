@@ -14,7 +14,6 @@ from torch import Tensor, nn
 from bioevent.annotation.schema import Schema, likely_attributes
 from bioevent.layers.batch import Nodes, Tokens
 from bioevent.layers.dropout import Dropout
-from bioevent.layers.inputs import Vocabulary
 from bioevent.layers.lstm import Grid
 from bioevent.layers.pairs import PairEncoder, Pairs
 from bioevent.layers.tensors import average, beside, best_labels, sigmoid_loss, softmax_loss, take
@@ -68,18 +67,12 @@ class RelationDetector(nn.Module):
         attributes = self.attributes(mentions) if self.attributes else mentions[:, :0]
         return RelationLogits(relations, sources.squeeze(1), attributes)
 
-    def loss(
-        self, states: Tensor, grid: Grid, pairs: Pairs, targets: RelationTargets, token_weights: np.ndarray
-    ) -> Tensor:
-        logits = self(states, grid, pairs, targets)
-        tokens = pairs.nodes.tokens[: len(targets.features)]
-        weights = beside(states, token_weights[tokens] * targets.is_labelled)  # [nodes]
+    def loss(self, states: Tensor, grid: Grid, pairs: Pairs, targets: RelationTargets) -> Tensor:
+        logits, weights = self(states, grid, pairs, targets), targets.weights
         return (
-            softmax_loss(
-                logits.relations, beside(states, targets.relations), take(weights, targets.pairs[:, 1])
-            )
-            + sigmoid_loss(logits.sources, beside(states, targets.sources), weights)
-            + sigmoid_loss(logits.attributes, beside(states, targets.attributes), weights.unsqueeze(1))
+            softmax_loss(logits.relations, targets.relations, weights[targets.pairs[:, 1]])
+            + sigmoid_loss(logits.sources, targets.sources, weights)
+            + sigmoid_loss(logits.attributes, targets.attributes, weights[:, None])
         )
 
     def decode(
@@ -100,7 +93,6 @@ class RelationDetector(nn.Module):
 
 
 class RelationNetwork(Protocol):
-    vocabulary: Vocabulary
     tree: PairEncoder
     relations: RelationDetector | None
 
@@ -114,7 +106,7 @@ def find_relations(
     for network, tokens, states in members:
         detector = network.relations
         assert detector
-        nodes = Nodes.of([network.vocabulary.number(in_passage) for in_passage in entities], tokens.grid)
+        nodes = Nodes.of([network.tree.vocabulary.number(in_passage) for in_passage in entities], tokens.grid)
         targets = RelationTargets.join([RelationTargets.of(p, schema, detector.labels) for p in passages])
         pairs = network.tree(states, nodes, tokens.trees)
         probabilities.append(detector(states, tokens.grid, pairs, targets).probabilities())

@@ -43,7 +43,7 @@ class RelationTargets:
     """The pairs of one passage or of a batch, with gold if the passage has any."""
 
     features: np.ndarray  # [nodes, mention features]
-    is_labelled: np.ndarray  # [nodes] whether it is a mention of a passage's last sentence
+    weights: np.ndarray  # [nodes] in the loss; 0 outside a passage's last sentence
     sources: np.ndarray  # [nodes] whether it is the source of any relation
     attributes: np.ndarray  # [nodes, attributes] IGNORED if the corpus does not annotate it
     pairs: np.ndarray  # [pairs, 2] nodes
@@ -56,7 +56,7 @@ class RelationTargets:
         """As it is, for a sentence that teaches only events and shares a batch with passages."""
         return cls(
             features=np.zeros((nodes, MENTION_FEATURES), np.int64),
-            is_labelled=np.zeros(nodes, bool),
+            weights=np.zeros(nodes, np.float32),
             sources=np.zeros(nodes, bool),
             attributes=np.zeros((nodes, len(labels.attributes)), np.float32),
             pairs=np.zeros((pairs, 2), np.int64),
@@ -70,7 +70,7 @@ class RelationTargets:
         types = [mention.type for mention in passage.mentions]
         targets = cls.blank(len(types), labels, len(passage.pairs))
         targets.features[:] = [labels.index("features", features) for features in passage.features]
-        targets.is_labelled[passage.last_sentence] = True
+        targets.weights[passage.last_sentence] = 1
         targets.sources[sorted(passage.sources)] = True
         for mention, name in enumerate(types):
             annotated = schema.mention_attributes.get(name, ())

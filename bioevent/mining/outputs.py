@@ -1,6 +1,6 @@
 """Writes documents to a new file or folder, in the format that its name implies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,25 +12,27 @@ from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.common.arguments import as_documents, as_path
 from bioevent.formats.common.files import writing
 from bioevent.formats.common.validation import require_safe_id
-from bioevent.formats.folder import Format, write_document
+from bioevent.formats.folder import Format, format_files, write_document
 from bioevent.formats.jsonl import format_record, is_jsonl
+from bioevent.mining.table import CSV_HEADER, format_rows, table_rows
 from bioevent.storage import PARTIAL
 
+OutputFormat = Format | Literal["jsonl", "csv"]
+# The name, below the output's path, of an output that is one file.
+ITSELF = ""
 _NOT_WRITTEN = (".json", ".tsv", ".txt", ".xml", ".xlsx", ".pubtator", ".gz")
 
 
 def write(
     documents: Document | Iterable[Document], path: str | PathLike[str], format: Format | None = None
 ) -> None:
-    """Writes a new `.jsonl` file, or a new folder whose `format` is "standoff" (the default) or "brat".
+    """Writes a new `.jsonl` or `.csv` file, or a folder whose `format` is "standoff" (the default) or "brat".
 
     Documents are taken one at a time. The output appears when it is complete, and never replaces anything.
     """
     path = as_path(path)
-    kind = output_kind(path)
-    if kind == "csv":
-        raise BioeventError(f"{path}: write() cannot make a table; use `bioevent predict output=NAME.csv`")
-    if format is not None and (kind != "folder" or format not in ("standoff", "brat")):
+    chosen = output_format(path, format or "standoff")
+    if format and (format != chosen or format not in ("standoff", "brat")):
         raise BioeventError(
             f"format={format!r} does not fit {path}; only a folder takes one: standoff or brat"
         )
@@ -40,20 +42,32 @@ def write(
         path.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as hidden:
             draft = Path(hidden, path.name)
-            if kind == "jsonl":
+            if chosen in ("jsonl", "csv"):
                 with draft.open("x", encoding="utf-8", newline="") as file:
-                    file.writelines(map(format_record, checked))
+                    file.write(CSV_HEADER if chosen == "csv" else "")
+                    file.writelines(format_output([document], chosen)[ITSELF] for document in checked)
             else:
-                _write_folder(checked, draft, format or "standoff")
+                _write_folder(checked, draft, chosen)
             _require_new(path)  # Writing may have taken hours.
             draft.rename(path)
 
 
-def output_kind(path: Path) -> Literal["jsonl", "csv", "folder"]:
+def output_format(path: Path, folder_format: Format) -> OutputFormat:
     if (ending := path.suffix.lower()) in _NOT_WRITTEN:
         remedy = "give a new folder, or a name that ends in .csv or .jsonl"
         raise InputError(Problem(path, None, f"cannot write {ending} files", remedy))
-    return "jsonl" if is_jsonl(path) else "csv" if ending == ".csv" else "folder"
+    return "jsonl" if is_jsonl(path) else "csv" if ending == ".csv" else folder_format
+
+
+def format_output(
+    documents: Sequence[Document], format: OutputFormat, entity_rows: bool = False
+) -> dict[str, str]:
+    """The text to add to each file of an output."""
+    if format == "jsonl":
+        return {ITSELF: "".join(map(format_record, documents))}
+    if format == "csv":
+        return {ITSELF: format_rows(table_rows(documents, entity_rows))}
+    return {name: text for document in documents for name, text in format_files(document, format).items()}
 
 
 def _write_folder(documents: Iterable[Document], folder: Path, format: Format) -> None:
