@@ -52,7 +52,10 @@ class Tree:
 
 @dataclass(frozen=True)
 class Sentence:
-    """`spans` are character offsets in the document; `entities` pairs given mentions with their tokens."""
+    """`spans` are character offsets in the document; `entities` pairs each given mention with one token.
+
+    That token is the whole mention, or only its end if the mention holds another or is a passage.
+    """
 
     spans: tuple[Span, ...]
     words: tuple[str, ...]

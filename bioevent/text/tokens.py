@@ -2,26 +2,26 @@
 
 Rules find them, not Stanza's tokenizer, which knows nothing of the given entities and would take a
 quarter of the parser's time. Every punctuation mark is a token, since triggers hide behind hyphens
-("TNF-induced"), and every given entity is exactly one token.
+("TNF-induced"), and every given entity stands at exactly one token.
 """
 
 import re
 import unicodedata
-from bisect import bisect_right
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, filterfalse, pairwise, repeat
 from math import ceil
+from operator import itemgetter
 
 from bioevent.annotation.document import Document, Mention, Span
 from bioevent.limits import MAX_SENTENCE_TOKENS
+from bioevent.text.boundaries import find_starts
+from bioevent.text.english import GREEK
+from bioevent.text.prose import Prose, read_prose
 from bioevent.text.sentence import Sentence
 
-TOKEN = re.compile(r"\w+|[^\s\u200b\ufeff]")
-GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau "
-    "upsilon phi chi psi omega"
-)
+TOKEN = re.compile(r"(\w+|[^\s\u200b\ufeff])")
+ASCII_TOKEN = re.compile(r"([0-9A-Z_a-z]+|\S)")  # The same in ASCII text, but faster.
 # The corpora, and the text that parsers and word vectors learn from, are spelt in ASCII.
 IN_ASCII = str.maketrans(
     {chr(ord("α") + i): name for i, name in enumerate(GREEK.split())}
@@ -30,11 +30,10 @@ IN_ASCII = str.maketrans(
     | dict.fromkeys("‘’′", "'")
     | dict.fromkeys("“”", '"')
 )
-FULL_STOPS = frozenset(".!?")
-CLOSERS = frozenset(")]\"'”’")
-ABBREVIATION = re.compile(
-    r"\b(?:figs?|refs?|eqs?|et al|e\. ?g|i\. ?e|vs|cf|ca|approx|suppl|dr|prof|inc|st|spp?)\.$", re.IGNORECASE
-)
+# A given span is a passage, such as a title or a paragraph, if it has more words than these.
+MAX_NAME_WORDS = 20
+MAX_NAME_WORDS_ACROSS_SENTENCES = 8
+MAX_NAME_WORDS_AS_SENTENCE = 3
 
 
 def respelt(word: str) -> str:
@@ -44,56 +43,151 @@ def respelt(word: str) -> str:
 
 def split_words(text: str) -> list[str]:
     """Text as word vectors know it: in lower case, and split at punctuation."""
+    text = read_prose(text).text
     words = TOKEN.findall(text.lower())
     return words if text.isascii() else ["".join(respelt(word).lower().split()) or "_" for word in words]
 
 
 def split_tokens(document: Document) -> list[Span]:
-    """Nested and overlapping entities share a token. Each piece of a discontinuous entity is one."""
-    tokens: list[Span] = []
-    position = 0
-    for entity in _join_overlapping(span for mention in document.entities for span in mention.spans):
-        tokens += (Span(*match.span()) for match in TOKEN.finditer(document.text, position, entity.start))
-        tokens.append(entity)
-        position = entity.end
-    return tokens + [Span(*match.span()) for match in TOKEN.finditer(document.text, position)]
+    return [span for sentence in split_sentences(document) for span in sentence.spans]
 
 
 def split_sentences(document: Document, starts: Iterable[int] | None = None) -> list[Sentence]:
     """`starts` are the character offsets at which sentences begin, if they are already known."""
-    tokens = split_tokens(document)
-    if not tokens:
-        return []
-    offsets = [token.start for token in tokens]
-    words = [" ".join(respelt(document.text[start:end]).split()) or "_" for start, end in tokens]
+    return _Splitter(document, starts).sentences()
 
-    def token_at(offset: int) -> int:
-        return max(bisect_right(offsets, offset) - 1, 0)
 
-    entities: dict[int, list[Mention]] = defaultdict(list)
-    inside_entity: set[int] = set()
-    for mention in sorted(document.entities, key=lambda mention: (mention.start, -mention.end, mention.type)):
-        last = token_at(mention.end - 1)
-        entities[last].append(mention)
-        inside_entity.update(range(token_at(mention.start) + 1, last + 1))
+def sentence_spans(document: Document) -> list[Span]:
+    """The span of each sentence of `split_sentences`, at a fraction of its cost."""
+    return _Splitter(document).sentence_spans()
 
-    if starts is None:
-        firsts = {
-            i for i in range(1, len(tokens)) if _starts_sentence(document.text, tokens, i, i in entities)
-        }
-    else:
-        firsts = {token_at(start) for start in starts}
-    bounds = sorted(firsts - inside_entity | {0, len(tokens)})
-    return [
-        Sentence(
-            spans=tuple(tokens[first:last]),
-            words=tuple(words[first:last]),
-            entities=tuple(
-                (i - first, mention) for i in range(first, last) for mention in entities.get(i, ())
-            ),
+
+class _Splitter:
+    """Splits one document. Offsets are those of the text as given, except where they index `prose`."""
+
+    def __init__(self, document: Document, starts: Iterable[int] | None = None) -> None:
+        self.prose = prose = read_prose(document.text)
+        self.entities = [(Span(mention.start, mention.end), mention) for mention in document.entities]
+        extents = sorted({extent for extent, _ in self.entities})
+        if starts is None:
+            edges = [prose.within(*extent) for extent in extents]
+            found = find_starts(prose.text, {start for start, _ in edges}, {end for _, end in edges})
+            starts = (prose.starts[start] for start in found)
+        starts = sorted(starts)
+
+        pieces = {span for _, mention in self.entities for span in mention.spans}
+        self.passages = {span for span in pieces.union(extents) if _is_passage(span, prose, starts)}
+        # The spans that become one token each.
+        self.names = _join_overlapping(_innermost(pieces - self.passages, extents))
+        unbroken = _join_overlapping([*self.names, *(span for span in extents if span not in self.passages)])
+        self.starts = [start for start in starts if not _is_inside(start, unbroken)]
+        self.length = len(document.text)
+
+    def sentences(self) -> list[Sentence]:
+        spans, words = self._tokens()
+        if not spans:
+            return []
+        firsts = {bisect_right(spans, start, key=itemgetter(1)) for start in self.starts}
+        cuts = _split_overlong(sorted(firsts | {0, len(spans)}))
+        entities: list[list[tuple[int, Mention]]] = [[] for _ in cuts[1:]]
+        for token, mention in self._place_entities(spans, words):
+            sentence = bisect_right(cuts, token) - 1
+            entities[sentence].append((token - cuts[sentence], mention))
+        return [
+            Sentence(tuple(spans[first:last]), tuple(words[first:last]), tuple(placed))
+            for (first, last), placed in zip(pairwise(cuts), entities, strict=True)
+        ]
+
+    def sentence_spans(self) -> list[Span]:
+        """Makes tokens only where they decide: for markup, overlong sentences and names edged by spaces."""
+        text, spans = self.prose.text, []
+        if (
+            self.prose.is_as_given
+            and text.strip()
+            and all(text[a:b].strip() == text[a:b] != "" for a, b in self.names)
+        ):
+            for start, end in pairwise([0, *self.starts, len(text)]):
+                sentence = text[start:end]
+                if len(sentence) > MAX_SENTENCE_TOKENS:
+                    names = bisect_left(self.names, (end,)) - bisect_left(self.names, (start,))
+                    if len(TOKEN.findall(sentence)) + 2 * names > MAX_SENTENCE_TOKENS:
+                        break
+                if not sentence.isspace():
+                    spans.append(Span(end - len(sentence.lstrip()), start + len(sentence.rstrip())))
+            else:
+                return spans
+        return [sentence.span for sentence in self.sentences()]
+
+    def _tokens(self) -> tuple[list[Span], list[str]]:
+        prose, position = self.prose, 0
+        pattern = ASCII_TOKEN if prose.text.isascii() else TOKEN
+        spans: list[Span] = []
+        words: list[str] = []
+        for name in [*self.names, None]:
+            first, last = prose.within(position, name.start if name else self.length)
+            # Gaps and tokens alternate. These loops run in C, unlike those over matches or `Span(...)`.
+            parts = pattern.split(prose.text[first:last])
+            edges = accumulate(map(len, parts[1:]), initial=first + len(parts[0]))
+            offsets = zip(edges, edges, strict=False)
+            if prose.is_as_given:
+                spans += map(tuple.__new__, repeat(Span), offsets)
+            else:
+                spans += (Span(prose.starts[start], prose.ends[end - 1]) for start, end in offsets)
+            words += parts[1::2]
+            if name:
+                spans.append(name)
+                words.append(_as_word(prose.text[slice(*prose.within(*name))]))
+                position = name.end
+        if prose.text.isascii():
+            return spans, words
+        in_ascii = {word: _as_word(word) for word in filterfalse(str.isascii, words)}
+        return spans, [*map(in_ascii.get, words, words)]
+
+    def _place_entities(self, spans: Sequence[Span], words: Sequence[str]) -> list[tuple[int, Mention]]:
+        """In the order of their tokens. At one token, those that it spells come first, the longest first."""
+        placed = []
+        for extent, mention in self.entities:
+            token = max(bisect_left(spans, (extent.end,)) - 1, 0)
+            # A passage stays at its full stop, where it hides no word from the model.
+            if extent not in self.passages:
+                first = max(bisect_left(spans, (extent.start,)), token - 3)
+                while token > first and not words[token][0].isalnum() and spans[token] not in mention.spans:
+                    token -= 1
+            is_wider = extent.start < spans[token].start
+            placed.append((token, is_wider, extent.start, -extent.end, mention.type, mention))
+        return [(token, mention) for token, *_, mention in sorted(placed, key=lambda place: place[:-1])]
+
+
+def _as_word(text: str) -> str:
+    return " ".join(respelt(text).split()) or "_"
+
+
+def _is_passage(span: Span, prose: Prose, starts: Sequence[int]) -> bool:
+    """`starts` are those of the sentences."""
+    start, end = prose.within(*span)
+    words = len(prose.text[start : min(end, start + 1000)].split())
+    if not MAX_NAME_WORDS_AS_SENTENCE < words <= MAX_NAME_WORDS:
+        return words > MAX_NAME_WORDS
+    first, following = bisect_right(starts, prose.starts[start]), bisect_left(starts, span.end)
+    if first < following and words > MAX_NAME_WORDS_ACROSS_SENTENCES:
+        return True
+    before = prose.within(starts[first - 1], span.start)[0] if first else 0
+    after = prose.within(span.end, starts[following])[1] if following < len(starts) else len(prose.text)
+    rest_of_sentence = prose.text[max(before, start - 20) : start] + prose.text[end : min(after, end + 20)]
+    return not rest_of_sentence.strip(". \r\n")
+
+
+def _innermost(spans: Iterable[Span], extents: Sequence[Span]) -> list[Span]:
+    """The spans that hold none of the sorted `extents`, other than their equal."""
+    earliest_ends = [*accumulate((extent.end for extent in reversed(extents)), min)][::-1]
+
+    def holds_another(span: Span) -> bool:
+        first, later = bisect_left(extents, (span.start,)), bisect_right(extents, span)
+        return (first < later and extents[first] != span) or (
+            later < len(extents) and earliest_ends[later] <= span.end
         )
-        for first, last in pairwise(_split_overlong(bounds))
-    ]
+
+    return [span for span in spans if not holds_another(span)]
 
 
 def _join_overlapping(spans: Iterable[Span]) -> list[Span]:
@@ -106,29 +200,18 @@ def _join_overlapping(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def _starts_sentence(text: str, tokens: Sequence[Span], index: int, is_entity: bool) -> bool:
-    before, token = tokens[index - 1], tokens[index]
-    gap = text[before.end : token.start]
-    if not gap:
-        return False
-    if gap.count("\n") > 1:
-        return True
-    word, mark = respelt(text[token.start : token.end]), text[before.end - 1]
-    if mark in CLOSERS and before.end > 1:
-        mark = text[before.end - 2]
-    # Names such as "p53", "mRNA" and "c-fos" keep their small letter at the start of a sentence.
-    may_open = is_entity or (not (word.isalpha() and word.islower()) and word not in ",;:)]")
-    if "\n" in gap:  # A heading ends with its line, but a line wrapped in mid-sentence goes on.
-        return mark in FULL_STOPS or (may_open and mark not in ",-")
-    return (
-        mark in FULL_STOPS and may_open and not ABBREVIATION.search(text, max(before.end - 8, 0), before.end)
-    )
+def _is_inside(offset: int, spans: Sequence[Span]) -> bool:
+    """`spans` are sorted, and do not overlap."""
+    index = bisect_left(spans, (offset,))
+    return index > 0 and offset < spans[index - 1].end
 
 
 def _split_overlong(bounds: Sequence[int]) -> list[int]:
     """Cut what is too long to be a sentence, such as a table, into equal parts."""
     cuts = [0]
     for first, last in pairwise(bounds):
-        parts = ceil((last - first) / MAX_SENTENCE_TOKENS)
-        cuts += (first + (last - first) * part // parts for part in range(1, parts + 1))
+        if last - first > MAX_SENTENCE_TOKENS:
+            parts = ceil((last - first) / MAX_SENTENCE_TOKENS)
+            cuts += (first + (last - first) * part // parts for part in range(1, parts))
+        cuts.append(last)
     return cuts
