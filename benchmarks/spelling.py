@@ -1,6 +1,6 @@
-"""Score a corpus's devel split as it is, and rewritten with Greek letters, Unicode dashes and thin spaces.
+"""Score a corpus's devel split as it is, hard-wrapped, and with Greek letters and Unicode dashes and spaces.
 
-python benchmarks/spelling.py CHECKPOINT CORPUS
+python benchmarks/spelling.py CHECKPOINT CORPUS [WIDTH ...]
 """
 
 import re
@@ -38,10 +38,20 @@ def modernised(document: Document) -> Document:
     return Document(document.id, "".join(pieces), annotations)
 
 
+def wrapped(document: Document, width: int) -> Document:
+    """Spaces become newlines, so offsets stay as they are."""
+    full_line = re.compile(rf"(?=.{{{width + 1}}})(.{{1,{width}}}|\S+) (?=\S)|(.+)")
+    text = full_line.sub(lambda line: line[2] or f"{line[1]}\n", document.text)
+    return replace(document, text=text)
+
+
 if __name__ == "__main__":
     extractor, corpus = bioevent.load(sys.argv[1]), named_corpus(sys.argv[2])
     scorer, original = Scorer(corpus.rules, corpus.task, "approximate"), read_split(corpus, "devel")
-    for name, gold in (("original", original), ("rewritten", list(map(modernised, original)))):
+    variants = {"original": original, "rewritten": list(map(modernised, original))}
+    for width in map(int, sys.argv[3:] or [80]):
+        variants[f"wrapped at {width}"] = [wrapped(document, width) for document in original]
+    for name, gold in variants.items():
         raw = [replace(document, annotations=(), raw=True) for document in gold]
         given, found = (scorer.score(gold, extractor.answer(inputs)).headlines for inputs in (gold, raw))
         print(
