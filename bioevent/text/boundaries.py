@@ -13,6 +13,8 @@ CANDIDATE = re.compile(
     rf"(?:(?P<numbers>{NUMBERS})|(?:[\[(]{NUMBERS}[\])][,–-]?){{1,9}}| \[{NUMBERS}](?=\s[A-Z]))?"
     r"(?=\s|[A-Z][a-z]))(?P<gap>\s*)"
 )
+# No abbreviation is so long, or ends so.
+ORDINARY_END = re.compile(r"(?<=\w{7})|(?<=[\d)])|(?<=[a-z]{4}[se])")
 LINE_END = re.compile(rf"\r\n|[{LINE_ENDS}]")
 WORD = re.compile(r"[\w.]*")
 PLAIN_CITATION = re.compile(rf"\.(?<=[a-z]{{4}}\.){NUMBERS}(?:\s+[A-Z]|\s*$)")
@@ -58,8 +60,8 @@ def find_starts(text: str, name_starts: Container[int], name_ends: Container[int
 
 def _ends_sentence(text: str, match: re.Match[str], before_name: bool, after_name: bool, cites: bool) -> bool:
     stop, start = match.span()
-    if match[0] == ". " and text[start].isupper() and stop > 6 and text[stop - 7 : stop].isalpha():
-        return True  # The usual case: no abbreviation is so long.
+    if match[0] == ". " and text[start].isupper() and ORDINARY_END.match(text, stop):
+        return True  # The usual case, decided early for speed.
     line_ends = len(LINE_END.findall(match[0]))
     if line_ends > 1 or "\u2029" in match[0]:
         return True

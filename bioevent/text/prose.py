@@ -105,14 +105,16 @@ def _character_references(text: str) -> Iterator[Edit]:
 
 
 def _invisibles(text: str) -> Iterator[Edit]:
-    return ((*match.span(), "") for match in re.finditer(f"[{INVISIBLE}]+", text))
+    if not text.isascii():
+        yield from ((*match.span(), "") for match in re.finditer(f"[{INVISIBLE}]+", text))
 
 
 def _accents(text: str) -> Iterator[Edit]:
     """An accent that is a character of its own would split its word."""
     if not text.isascii():
-        for match in re.finditer(rf"\w[{ACCENTS}]+", text):
-            yield *match.span(), unicodedata.normalize("NFC", match[0][:2])[0]
+        for match in re.finditer(rf"[{ACCENTS}](?<=\w.)[{ACCENTS}]*", text):
+            start = match.start() - 1
+            yield start, match.end(), unicodedata.normalize("NFC", text[start : start + 2])[0]
 
 
 def _raised_citations(text: str) -> Iterator[Edit]:

@@ -20,8 +20,8 @@ from bioevent.text.english import GREEK
 from bioevent.text.prose import Prose, read_prose
 from bioevent.text.sentence import Sentence
 
-TOKEN = re.compile(r"(\w+|[^\s\u200b\ufeff])")
-ASCII_TOKEN = re.compile(r"([0-9A-Z_a-z]+|\S)")  # The same in ASCII text, but faster.
+# The ranges add nothing to \w, but are quicker to test.
+TOKEN = re.compile(r"([a-z0-9A-Z\w]++|[^\s\u200b\ufeff])")
 # The corpora, and the text that parsers and word vectors learn from, are spelt in ASCII.
 IN_ASCII = str.maketrans(
     {chr(ord("α") + i): name for i, name in enumerate(GREEK.split())}
@@ -87,14 +87,15 @@ class _Splitter:
         spans, words = self._tokens()
         if not spans:
             return []
-        firsts = {bisect_right(spans, start, key=itemgetter(1)) for start in self.starts}
+        token_end = itemgetter(1)
+        firsts = {bisect_right(spans, start, key=token_end) for start in self.starts}
         cuts = _split_overlong(sorted(firsts | {0, len(spans)}))
         entities: list[list[tuple[int, Mention]]] = [[] for _ in cuts[1:]]
         for token, mention in self._place_entities(spans, words):
             sentence = bisect_right(cuts, token) - 1
             entities[sentence].append((token - cuts[sentence], mention))
         return [
-            Sentence(tuple(spans[first:last]), tuple(words[first:last]), tuple(placed))
+            Sentence(spans[first:last], words[first:last], tuple(placed))
             for (first, last), placed in zip(pairwise(cuts), entities, strict=True)
         ]
 
@@ -118,16 +119,16 @@ class _Splitter:
                 return spans
         return [sentence.span for sentence in self.sentences()]
 
-    def _tokens(self) -> tuple[list[Span], list[str]]:
+    def _tokens(self) -> tuple[tuple[Span, ...], tuple[str, ...]]:
         prose, position = self.prose, 0
-        pattern = ASCII_TOKEN if prose.text.isascii() else TOKEN
         spans: list[Span] = []
         words: list[str] = []
         for name in [*self.names, None]:
             first, last = prose.within(position, name.start if name else self.length)
             # Gaps and tokens alternate. These loops run in C, unlike those over matches or `Span(...)`.
-            parts = pattern.split(prose.text[first:last])
-            edges = accumulate(map(len, parts[1:]), initial=first + len(parts[0]))
+            parts = TOKEN.split(prose.text[first:last])
+            edges = accumulate(map(len, parts), initial=first)
+            next(edges)
             offsets = zip(edges, edges, strict=False)
             if prose.is_as_given:
                 spans += map(tuple.__new__, repeat(Span), offsets)
@@ -139,9 +140,9 @@ class _Splitter:
                 words.append(_as_word(prose.text[slice(*prose.within(*name))]))
                 position = name.end
         if prose.text.isascii():
-            return spans, words
+            return tuple(spans), tuple(words)
         in_ascii = {word: _as_word(word) for word in filterfalse(str.isascii, words)}
-        return spans, [*map(in_ascii.get, words, words)]
+        return tuple(spans), tuple(map(in_ascii.get, words, words))
 
     def _place_entities(self, spans: Sequence[Span], words: Sequence[str]) -> list[tuple[int, Mention]]:
         """In the order of their tokens. At one token, those that it spells come first, the longest first."""
