@@ -11,7 +11,7 @@ from bioevent.labelling.seeds import Seed, Seeds, name_in, name_of
 from bioevent.limits import MAX_ENTITY_TOKENS
 from bioevent.tasks.entities.names import JOINERS
 from bioevent.text.sentence import Sentence
-from bioevent.text.tokens import TOKEN, respelt, split_sentences
+from bioevent.text.tokens import split_sentences
 
 # Trigger words are common, so one says little about a name that is further away than this.
 TRIGGER_REACH_TOKENS = 8
@@ -46,13 +46,14 @@ class DistantLabeller:
 
     def _find_names(self, text: str) -> Iterator[Mention]:
         """From left to right, the longest first."""
-        tokens = list(TOKEN.finditer(text))
-        words = [respelt(token[0]) for token in tokens]
+        sentences = split_sentences(Document("", text))
+        spans = [span for sentence in sentences for span in sentence.spans]
+        words = [word for sentence in sentences for word in sentence.words]
         last = -1
         for first in [i for i, word in enumerate(words) if word.lower() in self._beginnings]:
             if first > last and (length := self._longest_name(words[first : first + MAX_ENTITY_TOKENS])):
                 last = first + length - 1
-                span = Span(tokens[first].start(), tokens[last].end())
+                span = Span(spans[first].start, spans[last].end)
                 yield Mention(
                     f"T{first + 1}", self.types[name_of(words[first : last + 1])], (span,), given=True
                 )

@@ -17,7 +17,7 @@ from bioevent.annotation.document import (
     Span,
 )
 from bioevent.labelling.seeds import Seed, stated_seeds
-from bioevent.text.tokens import split_sentences
+from bioevent.text.tokens import sentence_spans
 
 # A blank line always ends a sentence.
 SEPARATOR = "\n\n"
@@ -39,7 +39,7 @@ class Excerpt:
 
 def predicted_excerpts(answer: Document) -> Iterator[Excerpt]:
     """The sentences in which a model found an event or a relation. What reaches beyond one is left out."""
-    spans = [sentence.span for sentence in split_sentences(answer)]
+    spans = sentence_spans(answer)
     sentence_of: dict[str, int | None] = {}
     kept: dict[int, list[Annotation]] = defaultdict(list)
     for annotation in answer.annotations:  # An extractor writes each after those that it refers to.

@@ -21,7 +21,7 @@ from bioevent.labelling.seeds import Seed, learn_seeds, read_facts
 from bioevent.progress import progress_bar
 from bioevent.settings import LabelSettings
 from bioevent.storage import as_paths, require_outside, require_unused
-from bioevent.text.tokens import split_sentences
+from bioevent.text.tokens import sentence_spans
 
 log = logging.getLogger(__name__)
 
@@ -132,6 +132,6 @@ def _choose(documents: Iterable[list[Excerpt]], cap: int, most: int) -> list[lis
 
 def _distinctive_sentences(text: str) -> set[str]:
     """The whole text, and its sentences that are long enough to identify it."""
-    spans = (sentence.span for sentence in split_sentences(Document("", text)))
+    spans = sentence_spans(Document("", text))
     sentences = (letters(text[start:end]) for start, end in spans)
     return {letters(text), *(sentence for sentence in sentences if len(sentence) >= DISTINCTIVE_LETTERS)}

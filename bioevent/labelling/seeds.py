@@ -14,6 +14,7 @@ from bioevent.errors import InputError, Problem
 from bioevent.formats.common.files import read_text
 from bioevent.limits import MAX_FACTS_BYTES
 from bioevent.tasks.entities.names import JOINERS
+from bioevent.text.prose import read_prose
 from bioevent.text.tokens import TOKEN, respelt, split_sentences
 
 # In a name this short, case matters: "CAT" is no cat.
@@ -60,7 +61,7 @@ def name_of(words: Iterable[str]) -> str:
 
 
 def name_in(text: str) -> str:
-    return name_of(map(respelt, TOKEN.findall(text)))
+    return name_of(map(respelt, TOKEN.findall(read_prose(text).text)))
 
 
 def stated_seeds(document: Document) -> Iterator[Seed]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Mention, Normalization, Relation, Span
 from bioevent.formats.common.files import BYTE_ORDER_MARK
-from bioevent.text.tokens import split_sentences
+from bioevent.text.tokens import sentence_spans
 
 # Excel holds 32,767, and events that share inner events can double in length with each level.
 MAX_CELL_CHARACTERS = 32_000
@@ -162,5 +162,4 @@ class _Rows:
 
     @cached_property
     def _sentences(self) -> list[Span]:
-        spans = [sentence.span for sentence in split_sentences(self.document)]
-        return spans or [Span(0, len(self.document.text))]
+        return sentence_spans(self.document) or [Span(0, len(self.document.text))]

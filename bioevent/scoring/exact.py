@@ -10,7 +10,7 @@ from bioevent.corpora.corpus import answer_kinds
 from bioevent.scoring.counts import Kind
 from bioevent.scoring.items import UNORDERED_ROLES, anchor, equivalence_groups, identity, invalid
 from bioevent.scoring.verdicts import Verdict, Verdicts
-from bioevent.text.tokens import split_sentences
+from bioevent.text.tokens import sentence_spans
 
 
 class _Comparable(NamedTuple):
@@ -71,7 +71,7 @@ def has_entities_alone(documents: Sequence[Document]) -> bool:
 
 def sentence_starts(document: Document) -> list[int]:
     """The offset of each sentence but the first."""
-    return [sentence.spans[0].start for sentence in split_sentences(document)[1:]]
+    return [span.start for span in sentence_spans(document)[1:]]
 
 
 def sentences_spanned(relation: Relation, starts: Sequence[int]) -> int:

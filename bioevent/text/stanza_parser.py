@@ -115,5 +115,8 @@ def _as_shown(sentence: Sentence) -> Words:
     words = list(sentence.words)
     for token, _ in sentence.entities:
         last = sentence.words[token].split()[-1]
-        words[token] = last if len(last) > 3 and last.isalpha() and last.islower() else PLAIN_NAME
+        is_ordinary = len(last) > 3 and last.isalpha() and last.islower()
+        words[token] = (
+            last if is_ordinary or last in (".", "!", "?") else PLAIN_NAME
+        )  # A paragraph is at its stop.
     return tuple(word[:MAX_WORD_CHARACTERS] for word in words)
