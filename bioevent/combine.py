@@ -14,13 +14,12 @@ def main(settings: CombineSettings) -> None:
     require_unused(Path(settings.output))
 
     # Only now, so that --help and typos need no torch.
-    from bioevent.model.checkpoint import Checkpoint, save_checkpoint
+    from bioevent.model.checkpoint import save_checkpoint
     from bioevent.model.extractor import load
 
-    extractor = load(settings.checkpoint, device="cpu")
-    models = [model for ensemble in extractor.ensembles for model in ensemble.models]
-    save_checkpoint(Checkpoint(models, extractor.tagger), Path(settings.output))
-    log.info("Wrote %d models to %s", len(models), settings.output)
+    checkpoint = load(settings.checkpoint, device="cpu").checkpoint  # Loading checks that the models fit.
+    save_checkpoint(checkpoint, Path(settings.output))
+    log.info("Wrote %d models to %s", len(checkpoint.models), settings.output)
 
 
 if __name__ == "__main__":

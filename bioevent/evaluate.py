@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bioevent.annotation.document import Document
 from bioevent.commands.launch import launch
+from bioevent.corpora.overlap import documents_to_score
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_answers
 from bioevent.formats.inputs import iter_with_answers
@@ -35,15 +36,16 @@ def main(settings: EvaluateSettings) -> None:
         corpus.check_given(gold)
     baseline = read_answers(settings.baseline, gold, corpus.given) if settings.baseline else None
 
-    event_types = None
+    event_types = overlap = None
     if settings.predictions:
         answers = read_answers(settings.predictions, gold, corpus.given)
     else:
         from bioevent.model.extractor import load  # Scoring files needs no torch.
 
         extractor = load(settings.checkpoint, settings.device, parser=settings.parser, cache=True)
+        gold, overlap = documents_to_score(gold, extractor.checkpoint.trained_on, settings.keep_trained)
         inputs = [replace(d, annotations=(), raw=True) for d in gold] if settings.find_entities else gold
-        answers, event_types = extractor.answer(inputs), extractor.reported_types
+        answers, event_types = extractor.answer(inputs, warn=False), extractor.reported_types
     if settings.event_type:
         known = sorted({event.type for document in gold for event in document.events.values()})
         if settings.event_type not in known:
@@ -53,7 +55,7 @@ def main(settings: EvaluateSettings) -> None:
             raise BioeventError(f"gold has no event type '{settings.event_type}'; {remedy}")
         event_types = [settings.event_type]
 
-    report = scorer.score(gold, answers, event_types)
+    report = replace(scorer.score(gold, answers, event_types), overlap=overlap)
     contents = {"corpus": corpus.name, "split": settings.gold or "devel", **report.to_dict()}
     print(f"{settings.gold or corpus.name + ' devel'}, {report.table()}")
     if baseline is not None:

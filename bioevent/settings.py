@@ -117,8 +117,8 @@ class TrainSettings:
     extra_corpora: list[Corpus] = field(default_factory=list, metadata={"omegaconf_ignore": True})
 
     def __post_init__(self) -> None:
-        if not 0.01 <= self.corpus.holdout <= 0.9:
-            raise BioeventError(f"corpus.holdout is {self.corpus.holdout}; it must be from 0.01 to 0.9")
+        if not 0 <= self.corpus.holdout <= 0.9:
+            raise BioeventError(f"corpus.holdout is {self.corpus.holdout}; it must be from 0 to 0.9")
         if self.corpus.train and not self.corpus.devel and self.corpus.name != "custom":
             raise BioeventError(
                 f"corpus.train= alone would score your model on {self.corpus.name}'s devel split; "
@@ -132,6 +132,7 @@ class EvaluateSettings:
     predictions: str | None
     baseline: str | None
     find_entities: bool
+    keep_trained: bool
     event_type: str | None
     gold: str | None
     rules: str

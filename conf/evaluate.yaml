@@ -9,6 +9,7 @@ checkpoint: null
 predictions: null
 baseline: null
 find_entities: false
+keep_trained: false
 event_type: null
 gold: null
 rules: ${corpus.rules}
@@ -29,6 +30,7 @@ hydra:
       checkpoint=PATH    a model, a run's folder, a folder of per-type models, or a list [A,B]
       predictions=PATH   instead: a folder of .a2 or .ann files, or a .jsonl file
       find_entities=true score the checkpoint from text alone, on the entities that it finds
+      keep_trained=true  also score the documents that the checkpoint has trained on
       corpus=NAME        score on its devel split, by its own rules
       gold=PATH          score on these documents: a folder or a .jsonl file
       rules=NAME         genia, or general (the CG/PC algorithm with any vocabulary)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from bioevent.annotation.document import Attribute, Document
-from bioevent.annotation.papers import papers_of
+from bioevent.annotation.papers import letters, papers_of
 from bioevent.annotation.schema import learnable_relations
 from bioevent.formats.common.problems import first_few
 from bioevent.scoring.exact import sentence_starts, sentences_spanned
@@ -73,8 +73,11 @@ def cautions(splits: Mapping[str, Sequence[Document]], train: Sequence[Document]
         yield f"scarce types, with under {SCARCE} examples to train on: {named}"
     for (name, documents), (other_name, others) in combinations(splits.items(), 2):
         papers = papers_of(d.id for d in documents) & papers_of(d.id for d in others)
-        texts = {document.text for document in documents if document.text.strip()}
-        for what, shared in (("papers", papers), ("texts", {d.id for d in others if d.text in texts})):
+        texts = {letters(document.text) for document in documents} - {""}
+        for what, shared in (
+            ("papers", papers),
+            ("texts", {d.id for d in others if letters(d.text) in texts}),
+        ):
             if shared:
                 named = first_few(sorted(shared), EXAMPLES)
                 yield f"{what} shared between {name} and {other_name}: {len(shared)} ({named})"

@@ -1,12 +1,19 @@
-"""Which paper a document comes from. Full papers are cut into many documents, which must stay together."""
+"""Recognises two documents as the same paper or the same text."""
 
+import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
+
+from bioevent.annotation.document import Document
 
 PAPER = re.compile(r"(PMID|PMC)[-_]?(\d+)", re.IGNORECASE)
 # As PubMed, PubTator and BioC name their records. A shorter number is more likely a row's.
 BARE_PMID = re.compile(r"\d{6,8}")
+# Two papers may well share a heading or a sentence that is shorter than this.
+DISTINCTIVE_LETTERS = 60
+# Stands among a model's fingerprints for training documents that an older checkpoint did not record.
+NOT_RECORDED = "(not recorded)"
 
 
 def paper_of(document_id: str) -> str | None:
@@ -23,3 +30,19 @@ def letters(text: str) -> str:
 
 def papers_of(document_ids: Iterable[str]) -> set[str]:
     return {paper for document_id in document_ids if (paper := paper_of(document_id))}
+
+
+def fingerprints(documents: Iterable[Document]) -> set[str]:
+    """Each one's paper, and a digest of its text. Checkpoints hold these, so they must not change."""
+    found = set()
+    for document in documents:
+        text = letters(document.text)
+        found |= {paper_of(document.id), text and hashlib.sha256(text.encode()).hexdigest()[:16]}
+    return {fingerprint for fingerprint in found if fingerprint}
+
+
+def is_among(document: Document, known: Collection[str]) -> bool:
+    """Whether its paper or its text has a `known` fingerprint. A bare heading gives nothing away."""
+    if not document.annotations and len(letters(document.text)) < DISTINCTIVE_LETTERS:
+        return paper_of(document.id) in known
+    return any(fingerprint in known for fingerprint in fingerprints([document]))

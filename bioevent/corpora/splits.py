@@ -2,17 +2,23 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from bioevent.annotation.document import Document
-from bioevent.annotation.papers import paper_of, papers_of
+import networkx as nx
+
+from bioevent.annotation.document import Attribute, Document, Event, Mention, Relation
+from bioevent.annotation.papers import fingerprints, is_among, paper_of, papers_of
 from bioevent.corpora.corpus import Corpus, answer_kinds
+from bioevent.corpora.overlap import Overlap, documents_to_score
 from bioevent.corpora.provenance import require_other_sources
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder
 
 log = logging.getLogger(__name__)
+
+Group = list[Document]
 
 
 @dataclass
@@ -22,6 +28,7 @@ class Split:
     name: str
     train: list[Document]
     devel: list[Document]
+    overlap: Overlap
 
 
 def read_split(corpus: Corpus, split: str) -> list[Document]:
@@ -29,26 +36,38 @@ def read_split(corpus: Corpus, split: str) -> list[Document]:
     return read_folder(folder, given_types=corpus.given, pattern=corpus.pattern) if folder else []
 
 
-def make_splits(corpus: Corpus, folds: int | None) -> list[Split]:
-    """Train and devel; or train with a share held out; or the folds of a cross-validation over train."""
+def make_splits(corpus: Corpus, folds: int | None, trained_on: Set[str] = frozenset()) -> list[Split]:
+    """Train and devel; or train with a share held out; or the folds of a cross-validation over train.
+
+    `trained_on` are the fingerprints of what the model has learnt already, if it starts from a checkpoint.
+    """
     train = read_train(corpus)
     corpus.check_given(train)
-    if folds:
-        shares = [(f"train, fold {i + 1} of {folds}", i / folds, (i + 1) / folds) for i in range(folds)]
-        splits = [_hold_out(name, train, low, high) for name, low, high in shares]
-    elif devel := read_split(corpus, "devel"):
-        texts = {document.text for document in train if document.annotations}
-        if shared := [document.id for document in devel if document.text in texts]:
-            message = (
-                "%d devel documents, such as %s, are also in train, so the score will flatter the model."
-            )
-            log.warning(message, len(shared), shared[0])
-        splits = [Split("devel", train, devel)]
+    if not folds and (devel := read_split(corpus, "devel")):
+        splits = [_split("devel", train, devel, trained_on)]
     else:
-        splits = [_hold_out("held-out part of train", train, 0, corpus.holdout)]
-        log.info(
-            "There is no devel folder, so %d of %d documents are held out.", len(splits[0].devel), len(train)
-        )
+        groups = [group for group in _groups(train) if not any(is_among(d, trained_on) for d in group)]
+        if seen := len(train) - sum(map(len, groups)):
+            log.warning(
+                "The model in init= has trained on %d of the documents, so they are not held out.", seen
+            )
+        if folds:
+            splits = [_fold(train, groups, number, folds, trained_on) for number in range(1, folds + 1)]
+        elif corpus.holdout and groups:
+            splits = [
+                _without(
+                    "held-out part of train", train, _hold_out(train, groups, corpus.holdout), trained_on
+                )
+            ]
+            log.info(
+                "There is no devel folder, so %d of %d documents are held out.",
+                len(splits[0].devel),
+                len(train),
+            )
+        else:
+            splits = [_split("train", train, train, trained_on)]
+        if not splits[0].overlap.scored:
+            splits[0].overlap = splits[0].overlap._replace(left_out=seen)
 
     remedy = "annotate more documents, or split them into corpus.train= and corpus.devel="
     if not (kinds := answer_kinds(train)):
@@ -58,7 +77,7 @@ def make_splits(corpus: Corpus, folds: int | None) -> list[Split]:
         raise BioeventError(f"the documents to train on have no {main_kind}; {remedy}")
     if not any(main_kind in answer_kinds(split.devel) for split in splits):
         raise BioeventError(f"the documents to score on ({splits[0].name}) have no {main_kind}; {remedy}")
-    for split in splits:
+    for split in (split for split in splits if not split.overlap.scored):
         require_other_sources(corpus.folder("train"), split.devel)
     return splits
 
@@ -87,16 +106,57 @@ def reserved_texts(corpus: Corpus, documents: Sequence[Document]) -> tuple[set[s
     return papers, [*(document.text for document in documents), *texts]
 
 
-def _hold_out(name: str, documents: Sequence[Document], low: float, high: float) -> Split:
-    """Holds out the papers from share `low` to `high` of a fixed order, so that runs can be compared."""
-    papers = [paper_of(document.id) or document.id for document in documents]
-    order = sorted(set(papers), key=lambda paper: hashlib.sha256(paper.encode()).digest())
-    held = set(order[round(low * len(order)) : max(round(high * len(order)), 1)])
-    if not held or len(held) == len(order):
+def _split(name: str, train: list[Document], devel: list[Document], trained_on: Set[str]) -> Split:
+    scored, overlap = documents_to_score(devel, trained_on | fingerprints(train))
+    return Split("training data" if overlap.scored else name, train, scored, overlap)
+
+
+def _without(name: str, documents: list[Document], held: Sequence[Group], trained_on: Set[str]) -> Split:
+    ids = {document.id for group in held for document in group}
+    if not 0 < len(ids) < len(documents):
         raise BioeventError(
-            f"too few papers ({len(order)}) to hold out ({name}); add documents, or give corpus.devel="
+            f"too few papers to hold out ({name}); add documents, give corpus.devel=, or train on them all "
+            "with corpus.holdout=0"
         )
-    split = Split(name, [], [])
-    for document, paper in zip(documents, papers, strict=True):
-        (split.devel if paper in held else split.train).append(document)
-    return split
+    train, devel = ([d for d in documents if (d.id in ids) == is_held] for is_held in (False, True))
+    return _split(name, train, devel, trained_on)
+
+
+def _groups(documents: Sequence[Document]) -> list[Group]:
+    """Documents that share a paper or a text stay together. No seed changes the order, so runs compare."""
+    same = nx.utils.UnionFind()
+    for index, document in enumerate(documents):
+        same.union(index, *(each for each in fingerprints([document]) if is_among(document, {each})))
+    groups: dict[object, Group] = {}
+    for index, document in enumerate(documents):
+        groups.setdefault(same[index], []).append(document)
+
+    def rank(group: Group) -> bytes:
+        return min(hashlib.sha256((paper_of(d.id) or d.id).encode()).digest() for d in group)
+
+    return sorted(groups.values(), key=rank)
+
+
+def _fold(
+    documents: list[Document], groups: list[Group], number: int, folds: int, trained_on: Set[str]
+) -> Split:
+    held = groups[round((number - 1) / folds * len(groups)) : round(number / folds * len(groups))]
+    return _without(f"train, fold {number} of {folds}", documents, held, trained_on)
+
+
+def _hold_out(documents: Sequence[Document], groups: Sequence[Group], share: float) -> list[Group]:
+    """The first groups, passing over any that would leave training without an example of some type."""
+    left, held = _count_types(documents), list[Group]()
+    for group in groups:
+        types = _count_types(group)
+        if len(held) < max(round(share * len(groups)), 1) and all(left[key] > types[key] for key in types):
+            held.append(group)
+            left -= types
+    return held
+
+
+def _count_types(documents: Sequence[Document]) -> Counter[tuple[type, str, object]]:
+    learnt = (
+        a for d in documents for a in d.annotations if isinstance(a, Mention | Event | Relation | Attribute)
+    )
+    return Counter((type(a), a.type, getattr(a, "value", None)) for a in learnt)

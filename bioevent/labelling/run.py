@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from bioevent.annotation.document import Document
-from bioevent.annotation.papers import letters, paper_of
+from bioevent.annotation.papers import DISTINCTIVE_LETTERS, is_among, letters, paper_of
 from bioevent.annotation.schema import Schema
 from bioevent.corpora.provenance import write_provenance
 from bioevent.corpora.splits import make_splits, reserved_texts
@@ -23,10 +24,10 @@ from bioevent.settings import LabelSettings
 from bioevent.storage import as_paths, require_outside, require_unused
 from bioevent.text.tokens import sentence_spans
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from bioevent.model.extractor import Extractor
 
-# Two papers may well share a sentence that is shorter than this.
-DISTINCTIVE_LETTERS = 60
+log = logging.getLogger(__name__)
 
 
 def label(settings: LabelSettings) -> int:
@@ -40,7 +41,7 @@ def label(settings: LabelSettings) -> int:
     devel: list[Document] = []
     if corpus.name != "custom" or corpus.train:
         (split,) = make_splits(corpus, folds=None)
-        train, devel = split.train, split.devel
+        train, devel = split.train, [] if split.overlap.scored else split.devel
     elif not settings.facts:
         raise BioeventError(
             "name the labelled documents with corpus=NAME or corpus.train=DIR, or give facts="
@@ -58,7 +59,15 @@ def label(settings: LabelSettings) -> int:
         if paper_of(document.id) not in papers
     )
     method = "self-training" if settings.checkpoint else "distant supervision"
-    found = _predicted(documents, settings) if settings.checkpoint else _distant(documents, train, settings)
+    trained_on: frozenset[str] = frozenset()
+    if settings.checkpoint:
+        extractor = _load_teacher(settings, devel)
+        trained_on = extractor.checkpoint.trained_on
+        found: Iterator[list[Excerpt]] = (
+            list(predicted_excerpts(answer)) for answer in extractor.extract(documents)
+        )
+    else:
+        found = _distant(documents, train, settings)
     unseen = (
         each for each in found if each and taken.isdisjoint(_distinctive_sentences(each[0].document.text))
     )
@@ -67,7 +76,7 @@ def label(settings: LabelSettings) -> int:
         raise BioeventError("no sentence of the input could be labelled; give more text on the same subject")
 
     # First, so that no label ever stands unmarked.
-    write_provenance(output, method, [*train, *(excerpts[0].document for excerpts in chosen)])
+    write_provenance(output, method, [*train, *(excerpts[0].document for excerpts in chosen)], trained_on)
     conf = AnnotationConf()
     names: Counter[str] = Counter()
     for excerpts in chosen:
@@ -95,13 +104,18 @@ def _distant(
     return (list(labeller.excerpts(document)) for document in documents)
 
 
-def _predicted(documents: Iterable[Document], settings: LabelSettings) -> Iterator[list[Excerpt]]:
+def _load_teacher(settings: LabelSettings, devel: list[Document]) -> "Extractor":
     from bioevent.model.extractor import load  # Distant supervision needs no torch.
 
     extractor = load(settings.checkpoint, settings.device, parser=settings.parser)
     if not extractor.event_types and not extractor.schema.relation_types:
         raise BioeventError("self-training needs a model of events or relations; give another checkpoint=")
-    return (list(predicted_excerpts(answer)) for answer in extractor.extract(documents))
+    if seen := [document.id for document in devel if is_among(document, extractor.checkpoint.trained_on)]:
+        raise BioeventError(
+            f"the model has trained on {len(seen)} of the corpus's documents to score on, such as {seen[0]}, "
+            "and its labels would leak their answers; give a model trained with the same corpus settings"
+        )
+    return extractor
 
 
 def _choose(documents: Iterable[list[Excerpt]], cap: int, most: int) -> list[list[Excerpt]]:

@@ -29,10 +29,11 @@ CheckpointPaths = str | Path | Sequence[str | Path]
 
 @dataclass
 class Checkpoint:
-    """A corpus with entities alone gives no models."""
+    """A corpus with entities alone gives no models. `trained_on` are the training documents' fingerprints."""
 
     models: list[Model]
     tagger: Tagger | None
+    trained_on: frozenset[str] = frozenset()
 
 
 def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
@@ -50,6 +51,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "format_version": FORMAT_VERSION,
         "models": [to_dict(model) for model in checkpoint.models],
         "tagger": checkpoint.tagger and to_dict(checkpoint.tagger),
+        "trained_on": "\n".join(sorted(checkpoint.trained_on)),
     }
     # One string, since a list of millions would take the safe loader many seconds.
     vectors = [{"words": "\n".join(t.words), "matrix": torch.from_numpy(t.matrix)} for t in tables]
@@ -62,7 +64,9 @@ def load_checkpoint(checkpoint: CheckpointPaths, device: str = "cpu") -> Checkpo
     tables: list[WordVectors] = []
     for file in (file for path in as_paths(checkpoint) for file in _files(path)):
         part = _load(file, tables)
-        whole = Checkpoint(whole.models + part.models, whole.tagger or part.tagger)
+        whole = Checkpoint(
+            whole.models + part.models, whole.tagger or part.tagger, whole.trained_on | part.trained_on
+        )
     if not whole.models and not whole.tagger:
         raise BioeventError("checkpoint= names no model")
     for loaded in filter(None, (*whole.models, whole.tagger)):
@@ -131,6 +135,7 @@ def _load(path: Path, known_tables: list[WordVectors]) -> Checkpoint:
             return part
 
         models = [restore(Model, model) for model in saved["models"]]
-        return Checkpoint(models, saved["tagger"] and restore(Tagger, saved["tagger"]))
+        tagger = saved["tagger"] and restore(Tagger, saved["tagger"])
+        return Checkpoint(models, tagger, frozenset(saved["trained_on"].splitlines()))
     except (KeyError, TypeError, RuntimeError) as error:
         raise InputError(Problem(path, None, "its contents are incomplete", REMEDY)) from error

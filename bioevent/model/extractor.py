@@ -8,6 +8,7 @@ from typing import Any
 
 from bioevent.annotation.chunks import in_chunks
 from bioevent.annotation.document import Document
+from bioevent.annotation.papers import is_among
 from bioevent.errors import BioeventError
 from bioevent.model.checkpoint import CheckpointPaths, load_checkpoint
 from bioevent.model.devices import choose_device
@@ -63,8 +64,12 @@ class Extractor(Pipeline):
             yield from self.predict(chunk, threshold)
         self.warn(unusable)
 
-    def answer(self, gold: Sequence[Document]) -> dict[str, Document]:
-        """Answers by document id, with a progress bar."""
+    def answer(self, gold: Sequence[Document], warn: bool = True) -> dict[str, Document]:
+        """Answers by document id, to be scored. It can `warn` if the model has trained on any of them."""
+        if warn and (seen := sum(is_among(document, self.checkpoint.trained_on) for document in gold)):
+            log.warning(
+                "The model has trained on %d of these documents, so their score would flatter it.", seen
+            )
         answers = progress_bar("Predicting", "documents", self.extract(gold), total=len(gold))
         return {answer.id: answer for answer in answers}
 

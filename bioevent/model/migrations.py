@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bioevent.annotation.papers import NOT_RECORDED
 from bioevent.layers.inputs import NONE
 
 # How the names of parameters start in version 2, and in version 3.
@@ -29,7 +30,8 @@ def _from_1(saved: dict[str, Any]) -> None:
 
 
 def _from_2(saved: dict[str, Any]) -> None:
-    """Version 2 has every task's labels in one vocabulary."""
+    """Version 2 has every task's labels in one vocabulary, and no record of its training documents."""
+    saved["trained_on"] = NOT_RECORDED
     for model in saved["models"]:
         take = model["vocabulary"].pop
         model["events"] = {name: take(name) for name in ("triggers", "roles", "attributes")}

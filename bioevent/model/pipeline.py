@@ -43,6 +43,7 @@ class Pipeline:
         same_types: Sequence[Sequence[str]] | None = None,
     ) -> None:
         models, self.tagger, self.parser = checkpoint.models, checkpoint.tagger, parser
+        self.checkpoint = checkpoint
         self.schema = models[0].schema if models else Schema.learn([])
         if any(model.schema != self.schema or model.parser != models[0].parser for model in models):
             raise BioeventError(

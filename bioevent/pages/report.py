@@ -46,9 +46,10 @@ def write_run_pages(
         _error_classes(compared),
         _confusions(compared, report),
     ]
+    subtitle = f"{report.setting}. {report.overlap or ''}".strip()
     pages = {
-        VIEWER_PAGE: viewer_page(title, f"{report.setting}; {scope}", compared[:shown]),
-        REPORT_PAGE: page(title, report.setting, f"<main>{''.join(sections)}</main>", "report.css"),
+        VIEWER_PAGE: viewer_page(title, f"{subtitle} Showing {scope}.", compared[:shown]),
+        REPORT_PAGE: page(title, subtitle, f"<main>{''.join(sections)}</main>", "report.css"),
     }
     for name, markup in pages.items():
         with write_atomically(folder / name) as file:

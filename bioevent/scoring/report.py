@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from bioevent.corpora.overlap import Overlap
 from bioevent.errors import BioeventError
 from bioevent.scoring.counts import ACROSS, WITHIN, Counts, Kind, Tally
 
@@ -34,6 +35,8 @@ class Report:
     scores_modifications: bool
     skipped_documents: int = 0
     left_out_types: frozenset[str] = frozenset()
+    # With the model's training documents, if it is known which model gave the answers.
+    overlap: Overlap | None = None
 
     def __add__(self, other: "Report") -> "Report":
         if self.setting != other.setting:
@@ -48,6 +51,7 @@ class Report:
             scores_modifications=self.scores_modifications or other.scores_modifications,
             skipped_documents=self.skipped_documents + other.skipped_documents,
             left_out_types=self.left_out_types | other.left_out_types,
+            overlap=self.overlap and other.overlap and self.overlap.pooled_with(other.overlap),
         )
 
     def __str__(self) -> str:
@@ -109,6 +113,7 @@ class Report:
             "missing_answers": self.missing_answers,
             "skipped_documents": self.skipped_documents,
             "left_out_types": sorted(self.left_out_types),
+            **({"training_overlap": self.overlap._asdict()} if self.overlap else {}),
             **{name: counts.to_dict() for name, counts in sums.items() if counts},
             "types": _dicts(self.types),
         }
@@ -143,7 +148,7 @@ class Report:
         return [_rows(self.tally.types(kind)), sums]
 
     def _notes(self) -> list[str]:
-        notes = []
+        notes = [str(self.overlap)] if str(self.overlap or "") else []
         if self.missing_answers:
             files = _plural(self.missing_answers, "answer file")
             notes.append(f"{files} missing: the gold annotations there count as misses.")

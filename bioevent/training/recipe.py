@@ -9,11 +9,13 @@ from pathlib import Path
 import torch
 
 from bioevent.annotation.document import Document
+from bioevent.annotation.papers import fingerprints
 from bioevent.annotation.schema import Schema
+from bioevent.corpora.provenance import read_sources
 from bioevent.corpora.splits import Split
 from bioevent.errors import BioeventError
 from bioevent.layers.transformer import Transformer
-from bioevent.model.checkpoint import Checkpoint, load_checkpoint
+from bioevent.model.checkpoint import Checkpoint
 from bioevent.model.devices import choose_device
 from bioevent.model.examples import Batch, Example, LabelledCorpus, Labels
 from bioevent.model.model import Model
@@ -42,8 +44,7 @@ SIZES = ("architecture", "tag_size", "lstm_size", "lstm_layers", "tree_size", "p
 class Recipe:
     """Making one reads the vectors and parses the text, so all input is checked before a file is written."""
 
-    def __init__(self, settings: TrainSettings, split: Split, scorer: Scorer) -> None:
-        start = load_checkpoint(settings.init) if settings.init else Checkpoint([], None)
+    def __init__(self, settings: TrainSettings, split: Split, scorer: Scorer, start: Checkpoint) -> None:
         self.start = start.models[0] if start.models else None
         if self.start:
             settings = replace(settings, model=_sized_as(self.start.network.settings, settings.model))
@@ -62,6 +63,10 @@ class Recipe:
             self.transformer = Transformer.pretrained(settings.model.transformer)
         extra = read_extra(settings.extra_corpora, settings.corpus, split, settings.same_types)
         documents = {settings.corpus.name: split.train, **extra}
+        sources = (
+            read_sources(corpus.folder("train")) for corpus in (settings.corpus, *settings.extra_corpora)
+        )
+        self.trained_on = start.trained_on.union(*sources, *map(fingerprints, documents.values()))
         texts = [document.text for corpus in documents.values() for document in corpus]
         self.vectors = self._vectors(texts, self.start or start.tagger)
         self.tagging = Tagging.prepare(settings, split.train, self.vectors, start.tagger)

@@ -17,7 +17,7 @@ from bioevent.annotation.document import Document
 from bioevent.corpora.splits import Split, make_splits
 from bioevent.errors import BioeventError, Interrupted
 from bioevent.formats.common.files import create_files
-from bioevent.model.checkpoint import FILE_NAME, Checkpoint, save_checkpoint
+from bioevent.model.checkpoint import FILE_NAME, Checkpoint, load_checkpoint, save_checkpoint
 from bioevent.model.extractor import load
 from bioevent.pages.report import write_run_pages
 from bioevent.scoring.report import Report
@@ -38,12 +38,13 @@ def train(settings: TrainSettings) -> Report | None:
     if is_first and not settings.resume:
         require_unused(output, folder=True)
     scorer = Scorer(settings.corpus.rules, settings.corpus.task, "approximate")
-    splits = make_splits(settings.corpus, settings.folds)
+    start = load_checkpoint(settings.init) if settings.init else Checkpoint([], None)
+    splits = make_splits(settings.corpus, settings.folds, start.trained_on)
     plans = [_wanted_types(settings.event_type, split.train, scorer) for split in splits]
 
     reports = []
     for fold, (split, wanted) in enumerate(zip(splits, plans, strict=True), 1):
-        recipe = Recipe(settings, split, scorer)
+        recipe = Recipe(settings, split, scorer, start)
         folder = output / f"fold-{fold}" if settings.folds else output
         if not is_first:
             if recipe.tagging:
@@ -53,7 +54,9 @@ def train(settings: TrainSettings) -> Report | None:
         if fold == 1 and not settings.resume:
             _claim(output, recipe.settings)
         with _logged_and_resumable(output):
-            checkpoint = Checkpoint([], recipe.tagging.train(folder) if recipe.tagging else None)
+            checkpoint = Checkpoint(
+                [], recipe.tagging.train(folder) if recipe.tagging else None, recipe.trained_on
+            )
             for members in recipe.train(wanted, folder):
                 checkpoint.models += members
                 if len(wanted) > 1:
@@ -111,19 +114,19 @@ def _save_and_score(
     save_checkpoint(checkpoint, folder / FILE_NAME)
     extractor = load(folder / FILE_NAME, settings.trainer.accelerator, parser=settings.parser, cache=True)
     tagged = {d.id: d for d in extractor.tagger.find(split.devel)} if extractor.tagger else {}
-    answers = extractor.answer(split.devel) if extractor.ensembles else tagged
-    report = scorer.score(split.devel, answers, extractor.reported_types)
+    answers = extractor.answer(split.devel, warn=False) if extractor.ensembles else tagged
+    report = replace(scorer.score(split.devel, answers, extractor.reported_types), overlap=split.overlap)
     if tagged:  # The tagger is scored beside the rest, which keeps the given entities.
         entities = scorer.score(split.devel, tagged, entities=True).tally.entities
         report = replace(report, tally=replace(report.tally, entities=entities))
     scores = ", ".join(f"{kind} F1 {counts.f1:.2f}" for kind, counts in report.headlines.items())
-    log.info("%s %s, %s: %s", settings.corpus.name, split.name, report.setting, scores)
+    log.info("%s %s, %s: %s. %s", settings.corpus.name, split.name, report.setting, scores, split.overlap)
     write_run_pages(folder, f"{settings.corpus.name} {split.name}", split.devel, answers, scorer, report)
     if settings.folds:
         write_json(
             folder / REPORT_FILE, {"corpus": settings.corpus.name, "split": split.name, **report.to_dict()}
         )
-    if split.name != "devel":
+    if split.name != "devel" and not split.overlap.scored:
         (folder / "held-out.list").write_text("".join(f"{d.id}\n" for d in split.devel), encoding="utf-8")
     return report
 
@@ -132,7 +135,10 @@ def _save_and_score(
 def _logged_and_resumable(output: Path) -> Iterator[None]:
     handler = logging.FileHandler(output / "train.log", encoding="utf-8")
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    logging.getLogger("bioevent").addHandler(handler)
+    logger = logging.getLogger("bioevent")
+    level = logger.level
+    logger.addHandler(handler)
+    logger.setLevel(level or logging.INFO)  # Called from Python, the log file would hold only warnings.
     hint = (
         f"go on from the last finished epoch with: python -m bioevent.train resume={shlex.quote(str(output))}"
     )
@@ -145,6 +151,7 @@ def _logged_and_resumable(output: Path) -> Iterator[None]:
             f"{error.filename or output}: {error.strerror}; put that right, then {hint}"
         ) from error
     finally:
-        logging.getLogger("bioevent").removeHandler(handler)
+        logger.removeHandler(handler)
+        logger.setLevel(level)
         with suppress(OSError):
             handler.close()

@@ -5,7 +5,7 @@ train: null
 devel: null
 pattern: "*"    # a glob on document names
 given: null     # types that are input, e.g. [Protein]; null: .a1 mentions, or brat's non-triggers
-holdout: 0.2    # the share of train to score on when there is no devel folder
+holdout: 0.2    # the share of train to score on when there is no devel folder; 0 trains on it all
 rules: general  # genia or general
 task: 2         # 1 leaves sites and locations out of the score
 download: null

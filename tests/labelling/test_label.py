@@ -5,7 +5,7 @@ from markup import document, readable
 from running import run, train_tiny
 
 import bioevent
-from bioevent.annotation.document import Document, Note, Relation
+from bioevent.annotation.document import Document, Mention, Note, Relation, Span
 from bioevent.commands.config import compose_config, to_settings
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.corpora.provenance import require_other_sources
@@ -158,5 +158,6 @@ def test_text_labelled_without_a_corpus_is_never_scored_on(tmp_path, name, text)
     (tmp_path / "in.jsonl").write_text(json.dumps({"id": name, "text": "Lithium causes tremor. More."}))
     labelled(tmp_path, f"facts={tmp_path / 'facts.csv'}", f"input={tmp_path / 'in.jsonl'}")
     require_other_sources(tmp_path / "out", [Document("PMID-7654321", "Other words."), Document("b", "")])
+    annotated = Document("PMID-1234567", text, (Mention("T1", "Drug", (Span(0, 5),)),))
     with pytest.raises(BioeventError, match="derived from 1 of the documents to score on"):
-        require_other_sources(tmp_path / "out", [Document("PMID-1234567", text)])
+        require_other_sources(tmp_path / "out", [annotated])
