@@ -1,0 +1,1 @@
+"""Gene and family identifiers: from the names in a text to HGNC and FamPlex."""
