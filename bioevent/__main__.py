@@ -8,6 +8,7 @@ VERBS = {
     "train": "train a model, and score it",
     "evaluate": "score a model, or any system's files",
     "predict": "find entities, events and relations in text",
+    "interactions": "find who binds, modifies, raises or lowers whom, as a table and a network",
     "view": "draw annotations and errors on one web page",
     "check": "list a corpus's problems, counts and ceiling",
     "label": "label more text automatically, to train on",
@@ -24,7 +25,7 @@ def main() -> None:
     elif verb == "--version":
         print(f"bioevent {version('bioevent')}")
     elif verb in ("-h", "--help"):
-        lines = (f"  {name:10}{summary}" for name, summary in VERBS.items())
+        lines = (f"  {name:14}{summary}" for name, summary in VERBS.items())
         print("bioevent VERB key=value ...", "", *lines, "", "Each verb has its own --help.", sep="\n")
     else:
         print(f"error: there is no verb '{verb}'; choose one of: {', '.join(VERBS)}", file=sys.stderr)

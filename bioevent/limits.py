@@ -13,6 +13,10 @@ CHUNK_RECORDS = 1000
 # What one page of the viewer holds, gold and predictions together.
 MAX_PAGE_CHARACTERS = 5_000_000
 MAX_PAGE_ANNOTATIONS = 250_000
+# What the page of interactions holds, and how many sentences it shows for, and against, one of them.
+MAX_NETWORK_STATEMENTS = 200_000
+MAX_NETWORK_CHARACTERS = 40_000_000
+MAX_EDGE_SENTENCES = 100
 
 # Longer sentences are split: parsing takes memory quadratic in their length.
 MAX_SENTENCE_TOKENS = 300

@@ -168,6 +168,17 @@ class PredictSettings:
 
 
 @dataclass(kw_only=True)
+class InteractionsSettings(PredictSettings):
+    mapping: str | None
+    identify: bool
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.checkpoint and (self.find_entities or self.scheduler):
+            raise BioeventError("find_entities= and scheduler= are for a model; give checkpoint= too")
+
+
+@dataclass(kw_only=True)
 class EmbedSettings:
     input: str
     output: str

@@ -11,7 +11,7 @@ PACKAGE = Path(bioevent.__file__).parent
 COMMANDS = {"check", "combine", "embed", "evaluate", "label", "predict", "train", "view"}
 # Each uses only those before it.
 ORDER = """errors limits storage progress annotation formats corpora settings text identifiers scoring layers tasks
-    analysis pages model labelling mining training commands"""
+    analysis pages model labelling mining interactions training commands"""
 FOLDERS = [*ORDER.split(), *sorted(COMMANDS)]
 HOMES = {
     "torch": {"layers", "tasks", "model", "training"},

@@ -28,6 +28,7 @@ PATH_KEYS = frozenset(
     {"input", "output", "checkpoint", "gold", "predictions", "baseline", "report"}
     | {
         "facts",
+        "mapping",
         "vectors",
         "init",
         "resume",
@@ -42,6 +43,7 @@ SCHEMAS: dict[str, type] = {
     "train": settings.TrainSettings,
     "evaluate": settings.EvaluateSettings,
     "predict": settings.PredictSettings,
+    "interactions": settings.InteractionsSettings,
     "embed": settings.EmbedSettings,
     "label": settings.LabelSettings,
     "check": settings.CheckSettings,

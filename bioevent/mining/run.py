@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
@@ -47,8 +47,11 @@ class Summary:
         self.skipped += len(chunk.errors)
 
 
-def mine(settings: PredictSettings) -> Summary:
-    """Predicts for every record of the input, or goes on with the unfinished run that began to."""
+def mine(settings: PredictSettings, finish: Callable[[], None] = lambda: None) -> Summary:
+    """Predicts for every record of the input, or goes on with the unfinished run that began to.
+
+    `finish` may read the whole output. The run counts as unfinished until it returns.
+    """
     source, output = Path(settings.input), Path(settings.output)
     job = Job.of(settings)
     journal = Journal(output, is_folder=job.format in ("standoff", "brat"))
@@ -89,6 +92,7 @@ def mine(settings: PredictSettings) -> Summary:
         if job.format == "brat":
             conf = AnnotationConf(iter_folder(output))
             journal.add(conf.FILE_NAME, conf.text(copied=conf.relation_types - extractor.relation_types))
+        finish()
     extractor.warn(summary.unusable)
     return summary
 
@@ -112,7 +116,8 @@ def _require_usable_entities(source: Path, first: list[Document], extractor: "Ex
 def _what_decides_the_output(job: Job) -> dict[str, Any]:
     names = ("parser", "threshold", "entity_types", "same_types", "find_entities", "chunk")
     settings = asdict(job.settings)
-    return {"checkpoint": job.model, "folder_format": job.format} | {name: settings[name] for name in names}
+    layout = {"folder_format": job.format, "set of columns": CSV_HEADER if job.format == "csv" else None}
+    return {"checkpoint": job.model} | layout | {name: settings[name] for name in names}
 
 
 def _pass_written(chunks: Iterator[Chunk], journal: Journal) -> Summary:

@@ -47,10 +47,17 @@ class Row(NamedTuple):
     argument_offsets: str
     sentence_start: int
     sentence_end: int
+    theme: str
+    cause: str
+    site: str
 
 
-# Without the mark, Excel reads UTF-8 as a local code page, which garbles Greek letters.
-CSV_HEADER = f"{BYTE_ORDER_MARK}{','.join(Row._fields)}\r\n"
+def csv_header(columns: Iterable[str]) -> str:
+    """Without the byte-order mark, Excel reads UTF-8 as a local code page, which garbles Greek letters."""
+    return f"{BYTE_ORDER_MARK}{','.join(columns)}\r\n"
+
+
+CSV_HEADER = csv_header(Row._fields)
 
 
 def table_rows(documents: Iterable[Document], entities: bool = False) -> list[Row]:
@@ -61,8 +68,8 @@ def table_rows(documents: Iterable[Document], entities: bool = False) -> list[Ro
     return [row for document in documents for row in _Rows(document).all(entities)]
 
 
-def format_rows(rows: Iterable[Row]) -> str:
-    """CSV lines, to follow `CSV_HEADER`."""
+def format_rows(rows: Iterable[Iterable[object]]) -> str:
+    """CSV lines, to follow a header."""
     lines = io.StringIO()
     csv.writer(lines).writerows([_cell(v) if isinstance(v, str) else v for v in row] for row in rows)
     return lines.getvalue()
@@ -76,6 +83,33 @@ def _cell(text: str) -> str:
 
 def _shortened(text: str) -> str:
     return text if len(text) <= MAX_CELL_CHARACTERS else f"{text[: MAX_CELL_CHARACTERS - 1]}…"
+
+
+def _fillers(items: Iterable[Mention | Event | Relation], role: str) -> list[Mention | Event]:
+    """What has this role in any of them. Theme2 is a Theme too."""
+    return [
+        argument.filler
+        for item in items
+        if not isinstance(item, Mention)
+        for link, argument in zip(item.links, item.arguments, strict=True)
+        if link.role == role
+    ]
+
+
+def _under(items: Iterable[Mention | Event | Relation]) -> list[Mention | Event | Relation]:
+    """They, and their themes at any depth."""
+    found = list(items)
+    seen = {item.id for item in found}
+    for item in found:
+        for theme in _fillers([item], "Theme"):
+            if theme.id not in seen:
+                seen.add(theme.id)
+                found.append(theme)
+    return found
+
+
+def _names(items: Iterable[Mention | Event | Relation]) -> str:
+    return "; ".join(dict.fromkeys(item.text for item in items if isinstance(item, Mention)))
 
 
 class _Rows:
@@ -121,6 +155,9 @@ class _Rows:
             argument_offsets="" if isinstance(item, Mention) else self.in_offsets(item),
             sentence_start=evidence.start,
             sentence_end=evidence.end,
+            theme=_names(_under(_fillers([item], "Theme"))),
+            cause=_names(_under(_fillers([item], "Cause"))),
+            site=_names(_fillers(_under([item]), "Site")),
         )
 
     def _describer(self, name: Callable[[Mention], str]) -> Callable[[Event | Relation], str]:

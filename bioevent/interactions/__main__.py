@@ -1,0 +1,30 @@
+"""`python -m bioevent.interactions`: who phosphorylates, binds, raises or lowers whom, with the evidence."""
+
+import logging
+import sys
+from pathlib import Path
+
+from bioevent.commands.launch import launch
+from bioevent.errors import SKIPPED_RECORDS, Interrupted
+from bioevent.interactions.folder import PAGE
+from bioevent.interactions.run import find_interactions
+from bioevent.settings import InteractionsSettings
+
+log = logging.getLogger("bioevent.interactions")
+
+
+def main(settings: InteractionsSettings) -> None:
+    try:
+        summary = find_interactions(settings)
+    except Interrupted as stop:
+        remedy = "the same command goes on from here" if settings.checkpoint else ""
+        raise Interrupted(stop.signal_number, remedy) from None
+    counts = f"documents: {summary.documents}, statements: {summary.statements}, edges: {summary.edges}"
+    log.info("Wrote %s (%s). Open %s in a browser", settings.output, counts, Path(settings.output, PAGE))
+    if summary.skipped:
+        log.warning("bad records skipped: %d", summary.skipped)
+        sys.exit(SKIPPED_RECORDS)
+
+
+if __name__ == "__main__":
+    launch("interactions", main)

@@ -1,0 +1,189 @@
+"""The rules that flatten nested events, and typed relations, to source, relation and target."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations, product
+from math import prod
+from typing import NamedTuple
+
+from bioevent.annotation.document import Document, Event, Mention, Relation, Span
+from bioevent.interactions.mapping import MODIFICATIONS, NOTHING, Mapping
+from bioevent.interactions.wording import Wording
+
+# What an event does to its theme. Signs multiply down the nesting, and 0 is a change of unknown sign.
+_SIGNS = {"increases": 1, "activity": 1, "decreases": -1, "regulates": 0}
+_BY_SIGN = {1: "increases", -1: "decreases", 0: "regulates"}
+
+
+class Claim(NamedTuple):
+    """What one event or relation says of two mentions."""
+
+    source: Mention
+    relation: str
+    target: Mention
+    sites: list[str]
+    negated: bool
+    speculated: bool
+    sentence: Span
+    origin: Event | Relation
+
+
+class _End(NamedTuple):
+    """An entity, and the nested events that lead to it through their themes, outermost first."""
+
+    entity: Mention
+    path: tuple[Event, ...] = ()
+
+
+def find_claims(document: Document, mapping: Mapping) -> Iterator[Claim]:
+    rules = _Rules(document, mapping)
+    for event in document.events.values():
+        yield from filter(rules.is_stated, rules.of_event(event))
+    for relation in document.relations.values():
+        yield from filter(rules.is_stated, rules.of_relation(relation))
+
+
+class _Rules:
+    def __init__(self, document: Document, mapping: Mapping) -> None:
+        self.document, self.mapping = document, mapping
+        self.wording = Wording(document, [m for m in document.mentions.values() if mapping.is_entity(m)])
+        self.ends: dict[str, list[_End]] = {}
+
+    def is_stated(self, claim: Claim) -> bool:
+        return not (self.wording.is_independent(claim.source) or self.wording.is_independent(claim.target))
+
+    def of_event(self, event: Event) -> Iterator[Claim]:
+        part = self._part(event)
+        if part == "binds":
+            partners = [*self._fillers(event, "cause"), *self._fillers(event, "theme")]
+            for one, other in combinations(filter(self.mapping.is_entity, partners), 2):
+                if one.spans != other.spans:
+                    yield self._claim(event, _End(one), part, _End(other, (event,)))
+        elif part in _SIGNS or part in MODIFICATIONS:
+            sources = list(self._sources(event))
+            for source, target in product(sources, self._ends(event) if sources else ()):
+                if not self._is_circular(source, target) and (relation := self._relation(source, target)):
+                    yield self._claim(event, source, relation, target)
+
+    def of_relation(self, relation: Relation) -> Iterator[Claim]:
+        """Its type has the sign already: curators mark a knock-down's result as the protein's own effect."""
+        part = self.mapping.relations[relation.type]
+        if part is None or part == NOTHING:
+            return
+        pairs = list(product(self._fillers(relation, "cause"), self._fillers(relation, "theme")))
+        if part == "binds" or not pairs:
+            pairs = list(combinations((argument.filler for argument in relation.arguments), 2))
+        for source, target in pairs:
+            if self.mapping.is_entity(source) and self.mapping.is_entity(target):
+                is_predicted = relation.confidence is not None
+                yield Claim(
+                    source,
+                    part,
+                    target,
+                    self.wording.sites_beside(target) if part in MODIFICATIONS else [],
+                    self._has(relation, "negated") or (is_predicted and self.wording.denies(source, target)),
+                    self._has(relation, "speculated"),
+                    self.wording.sentence(source, target),
+                    relation,
+                )
+
+    def _sources(self, event: Event) -> Iterator[_End]:
+        for cause in self._fillers(event, "cause"):
+            yield from self._ends(cause)
+            # In "A activates C by inhibiting B", B lowers C, and A raises it.
+            if isinstance(cause, Event) and self._part(event) in _SIGNS:
+                yield from (end for agent in self._fillers(cause, "cause") for end in self._ends(agent))
+
+    def _relation(self, source: _End, target: _End) -> str | None:
+        event, innermost = target.path[0], target.path[-1]
+        part = self._part(innermost)
+        if part == "binds" and len(self._fillers(innermost, "theme")) > 1:
+            return None  # To break up a complex is to lower neither partner.
+        sign = self._source_sign(source, event) * prod(_SIGNS.get(self._part(e), 1) for e in target.path)
+        if part in MODIFICATIONS and event is innermost:
+            # A lost protein is the enzyme only if the modification goes with it.
+            return part if sign >= 0 or self._is_lowered(event) else "regulates"
+        if part in MODIFICATIONS:
+            # Whoever promotes a modification is taken for the enzyme, unless an inner event names that.
+            has_enzyme = any(self._fillers(inner, "cause") for inner in target.path[1:])
+            return part if sign > 0 and not has_enzyme else "regulates"
+        return _BY_SIGN[sign]
+
+    def _is_lowered(self, event: Event) -> bool:
+        return event.id in self._lowered or self._has(event, "negated")
+
+    @cached_property
+    def _lowered(self) -> set[str]:
+        lowering = (event for event in self.document.events.values() if self._part(event) == "decreases")
+        return {theme.id for event in lowering for theme in self._fillers(event, "theme")}
+
+    def _source_sign(self, source: _End, event: Event) -> int:
+        """Whether the cause is more of the protein, or less."""
+        signs = [1 if (part := self._part(e)) == "binds" else _SIGNS.get(part, 0) for e in source.path]
+        if -1 not in signs and self.wording.is_lost(source.entity, event.trigger):
+            return -1
+        return 0 if -1 not in signs and self.wording.is_antigen(source.entity) else prod(signs)
+
+    def _is_circular(self, source: _End, target: _End) -> bool:
+        """ "Phosphorylation of A activates A" is no interaction, whereas "A autophosphorylates" is one."""
+        event, one, other = target.path[0], source.entity, target.entity
+        if one.text.lower() != other.text.lower():
+            return False
+        if source.path or self.wording.is_lost(one, event.trigger):
+            return True
+        return one.spans == other.spans and self._part(event) not in MODIFICATIONS
+
+    def _claim(self, event: Event, source: _End, relation: str, target: _End) -> Claim:
+        mentions = (source.entity, target.entity, event.trigger)
+        is_predicted = event.confidence is not None
+        negated = any(self._has(inner, "negated") for inner in target.path)
+        if negated and (is_predicted or self.wording.has_not_only(*mentions)):
+            negated = self.wording.can_deny(*mentions)
+        negated = negated or (is_predicted and self.wording.denies(*mentions))
+        speculated = any(self._has(inner, "speculated") for inner in target.path)
+        sentence = self.wording.sentence(*mentions)
+        return Claim(
+            source.entity, relation, target.entity, self._sites(target), negated, speculated, sentence, event
+        )
+
+    def _sites(self, target: _End) -> list[str]:
+        event = target.path[-1]
+        if self._part(event) not in MODIFICATIONS:
+            return []
+        marked = [site for site in self._fillers(event, "site") if isinstance(site, Mention)]
+        sites = [residue for site in marked for residue in self.wording.sites(site)]
+        beside = self.wording.sites_beside(target.entity, event.trigger)
+        if self._part(event) == "ubiquitinates":  # "K63 ubiquitination" names the chain, not the site.
+            beside = self.wording.sites_beside(target.entity)
+        # A model often marks only the first site of a list.
+        is_incomplete = not sites or (event.confidence is not None and set(sites) <= set(beside))
+        return beside if is_incomplete else sites
+
+    def _ends(self, item: Mention | Event) -> list[_End]:
+        """The entities that it is about. An event of a type that plays no part is about none."""
+        if isinstance(item, Mention):
+            return [_End(item)] if self.mapping.is_entity(item) else []
+        if item.id not in self.ends:
+            themes = self._fillers(item, "theme") if self._part(item) != NOTHING else []
+            # One path for each entity, or events that share inner events would double them at each level.
+            ends = {end.entity.id: end for theme in themes for end in self._ends(theme)}
+            self.ends[item.id] = [_End(entity, (item, *path)) for entity, path in ends.values()]
+        return self.ends[item.id]
+
+    def _part(self, event: Event) -> str:
+        return self.mapping.events[event.type] or NOTHING
+
+    def _fillers(self, item: Event | Relation, part: str) -> list[Mention | Event]:
+        events, mentions = self.document.events, self.document.mentions
+        return [
+            events.get(link.filler_id) or mentions[link.filler_id]
+            for link in item.links
+            if self.mapping.role(link) == part
+        ]
+
+    def _has(self, item: Event | Relation, part: str) -> bool:
+        return any(
+            self.mapping.attributes[attribute.type] == part
+            and (attribute.value or "").lower() not in ("false", "no")
+            for attribute in item.attributes
+        )

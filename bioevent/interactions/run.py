@@ -1,0 +1,128 @@
+"""A whole run of `interactions`."""
+
+import logging
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bioevent.annotation.document import Document
+from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.formats.inputs import iter_with_answers
+from bioevent.identifiers.lexicon import Lexicon, load_lexicon
+from bioevent.interactions.folder import FILES, write_folder
+from bioevent.interactions.mapping import Mapping, load_mapping
+from bioevent.interactions.statements import Statement, find_statements
+from bioevent.mining.journal import UNFINISHED
+from bioevent.mining.run import mine
+from bioevent.model.entity_types import describe_counts
+from bioevent.progress import progress_bar
+from bioevent.settings import InteractionsSettings
+from bioevent.storage import PARTIAL, require_outside, require_unused
+
+log = logging.getLogger(__name__)
+
+# What the model found, as `predict` writes it.
+DOCUMENTS = "documents.jsonl"
+
+
+@dataclass
+class Summary:
+    documents: int = 0
+    skipped: int = 0
+    statements: int = 0
+    edges: int = 0
+    # Events and relations.
+    annotations: int = 0
+    # The types of events, relations and their entities that the mapping does not name.
+    unmapped: Counter[str] = field(default_factory=Counter)
+
+
+def find_interactions(settings: InteractionsSettings) -> Summary:
+    """Mines the input, or reads its annotations, and writes the output folder."""
+    source, output = Path(settings.input), Path(settings.output)
+    if not source.exists():
+        raise InputError(Problem(source, None, "no such file or folder", "check the path"))
+    _require_new_or_unfinished(output, is_mining=bool(settings.checkpoint))
+    require_outside(output, source)
+    # Before the hours of mining, as either may fail.
+    mapping = load_mapping(settings.mapping)
+    lexicon = load_lexicon() if settings.identify else None
+    for type, known in (settings.entity_types or {}).items():
+        mapping.entities[type] = mapping.entities[type] or mapping.entities[known]
+    summary = Summary()
+
+    def write(documents: Iterable[Document]) -> None:
+        statements = _statements(documents, settings, mapping, lexicon, summary)
+        summary.statements, summary.edges = write_folder(output, source.name, statements, lexicon)
+
+    def write_mined() -> None:
+        for drafts in output.glob(f"{PARTIAL}*/"):  # Of a killed run: this one holds the lock.
+            shutil.rmtree(drafts)
+        write(map(_without_given_relations, iter_with_answers(output / DOCUMENTS)))
+
+    with _made(output):
+        if settings.checkpoint:
+            # The threshold is for statements, whose confidence may exceed that of each of their parts.
+            mining = replace(settings, output=str(output / DOCUMENTS), threshold=0.0)
+            summary.skipped = mine(mining, finish=write_mined).skipped
+        else:
+            write(iter_with_answers(source))
+    if summary.unmapped:
+        level = logging.INFO if summary.statements else logging.WARNING
+        log.log(
+            level,
+            "These types play no part, unless mapping= gives them one: %s",
+            describe_counts(summary.unmapped),
+        )
+    return summary
+
+
+def _statements(
+    documents: Iterable[Document],
+    settings: InteractionsSettings,
+    mapping: Mapping,
+    lexicon: Lexicon | None,
+    summary: Summary,
+) -> Iterator[list[Statement]]:
+    for document in progress_bar("Reading interactions", "documents", documents):
+        summary.documents += 1
+        summary.annotations += len(document.events) + len(document.relations)
+        summary.unmapped.update(mapping.unmapped_types(document))
+        yield [
+            row for row in find_statements(document, mapping, lexicon) if row.confidence >= settings.threshold
+        ]
+    if not summary.annotations and not settings.checkpoint:
+        raise BioeventError(f"{settings.input} has no events or relations; give checkpoint= to find them")
+
+
+def _without_given_relations(document: Document) -> Document:
+    """`predict` passes on some of the input's relations, which would pass for the model's."""
+    given = {relation.id for relation in document.relations.values() if relation.given}
+    if not given:
+        return document
+    return replace(document, annotations=tuple(a for a in document.annotations if a.id not in given))
+
+
+def _require_new_or_unfinished(output: Path, is_mining: bool) -> None:
+    if output.suffix.lower() in (".csv", ".jsonl", ".html", ".graphml"):
+        raise BioeventError(f"output= is a folder for {', '.join(FILES)}; leave out the {output.suffix}")
+    if is_mining and (output / f"{DOCUMENTS}{UNFINISHED}").is_dir():
+        return
+    if not output.is_dir() or any(not path.name.startswith(PARTIAL) for path in output.iterdir()):
+        require_unused(output)
+
+
+@contextmanager
+def _made(folder: Path) -> Iterator[None]:
+    """Makes a folder, and removes it again if a failure leaves it empty."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()

@@ -1,0 +1,97 @@
+"""A row for each piece of evidence. docs/interactions.md describes the columns."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bioevent.annotation.document import Document, Event
+from bioevent.identifiers.grounding import identify
+from bioevent.identifiers.lexicon import Lexicon
+from bioevent.interactions.claims import Claim, find_claims
+from bioevent.interactions.mapping import Mapping
+from bioevent.interactions.wording import plain_name, trim_names
+
+
+class Statement(NamedTuple):
+    document_id: str
+    source: str
+    relation: str
+    target: str
+    site: str
+    negated: bool
+    speculated: bool
+    confidence: float
+    source_id: str
+    target_id: str
+    sentence: str
+    source_start: int
+    source_end: int
+    target_start: int
+    target_end: int
+    sentence_start: int
+    sentence_end: int
+
+
+def weigh(event: float, relation: float) -> float:
+    """A statement's confidence, from those of its best event and its best relation; 0 where it has none."""
+    return 1 - (1 - event) * (1 - relation)
+
+
+def node_key(name: str, identifier: str) -> str:
+    """Names with no identifier are one if they differ only in case, spaces and hyphens."""
+    return identifier or re.sub(r"[\s_‐-―−-]", "", name.casefold()) or name
+
+
+def find_statements(document: Document, mapping: Mapping, lexicon: Lexicon | None) -> list[Statement]:
+    """In the order of the text. Without a lexicon, they have no identifiers."""
+    if not document.events and not document.relations:
+        return []
+    document = trim_names(document, mapping)
+    claims = list(find_claims(document, mapping))
+    identifiers = identify(document, lexicon) if claims and lexicon else {}
+    groups: dict[tuple[object, ...], list[Claim]] = defaultdict(list)
+    for claim in claims:
+        ends = [node_key(plain_name(m), identifiers.get(m.id, "")) for m in (claim.source, claim.target)]
+        groups[claim.sentence, claim.relation, *(sorted(ends) if claim.relation == "binds" else ends)].append(
+            claim
+        )
+    rows = [row for group in groups.values() for row in _rows(group, document, identifiers)]
+    return sorted(rows, key=lambda row: (row.sentence_start, row.source_start, row.target_start))
+
+
+def _rows(claims: list[Claim], document: Document, identifiers: dict[str, str]) -> Iterator[Statement]:
+    """One sentence's claims of one interaction: a row for each site, and apart for what is denied."""
+    events = [claim for claim in claims if isinstance(claim.origin, Event)]
+    relations = [claim for claim in claims if not isinstance(claim.origin, Event)]
+    # A relation detector knows nothing of negation or speculation, so the events decide those.
+    for negated in sorted({claim.negated for claim in events or relations}):
+        agreeing = [[claim for claim in kind if claim.negated == negated] for kind in (events, relations)]
+        leading = agreeing[0] or agreeing[1]
+        for site in dict.fromkeys(site for kind in agreeing for claim in kind for site in claim.sites) or [
+            ""
+        ]:
+            at_site = [[claim for claim in kind if site in claim.sites] or kind for kind in agreeing]
+            confidences = (max(map(_confidence, kind), default=0.0) for kind in at_site)
+            best = max(at_site[0] or at_site[1], key=_confidence)
+            source, target, sentence = best.source, best.target, best.sentence
+            yield Statement(
+                document.id,
+                plain_name(source),
+                best.relation,
+                plain_name(target),
+                site,
+                negated,
+                all(claim.speculated for claim in leading),
+                round(weigh(*confidences), 3),
+                identifiers.get(source.id, ""),
+                identifiers.get(target.id, ""),
+                document.text[sentence.start : sentence.end],
+                *(source.start, source.end, target.start, target.end, *sentence),
+            )
+
+
+def _confidence(claim: Claim) -> float:
+    """That of its weakest part. What a person has annotated has none, and is certain."""
+    parts = (claim.origin, claim.source, claim.target)
+    return min((part.confidence for part in parts if part.confidence is not None), default=1.0)

@@ -1,0 +1,41 @@
+defaults:
+  - interactions_schema
+  - command
+  - same_types
+  - parser: default
+  - _self_
+
+checkpoint: null
+input: ???
+output: ???
+mapping: null         # a file like interaction_mapping.yaml, for your own types
+identify: true
+threshold: 0.0
+# As in predict.yaml.
+folder_format: null
+find_entities: false
+entity_types: null
+scheduler: null
+chunk: 100000
+cache: null
+device: auto
+
+hydra:
+  help:
+    template: |
+      Find who phosphorylates, binds, raises or lowers whom: a table, a network and a page to explore it.
+
+        bioevent interactions checkpoint=runs/all input=pubmed25n0001.xml.gz output=found
+        bioevent interactions input=ANNOTATED output=found
+
+      checkpoint=PATH   a model, as for predict. Without it, the input's own events and relations are read
+      input=PATH        anything that predict reads; without a model, a standoff or brat folder, PubTator,
+                        or the .jsonl file of a prediction
+      output=DIR        a new folder, for statements.csv, edges.csv, network.graphml and index.html
+      threshold=0.7     leave out less confident statements
+      mapping=FILE      which part your own entity, event and relation types play
+      identify=false    merge by name alone, without HGNC and FamPlex and their download
+
+      With a model, find_entities=, entity_types=, scheduler= and device= are those of predict. If the run is
+      stopped or killed, the same command goes on with it. A bad record is reported and skipped, and the exit
+      status is then 3.
