@@ -1,5 +1,6 @@
 """The rules that flatten nested events, and typed relations, to source, relation and target."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, product
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Mention, Relation, Span
 from bioevent.interactions.mapping import MODIFICATIONS, NOTHING, Mapping
-from bioevent.interactions.wording import Wording
+from bioevent.interactions.wording import Wording, is_residue, trigger_part
 
 # What an event does to its theme. Signs multiply down the nesting, and 0 is a change of unknown sign.
 _SIGNS = {"increases": 1, "activity": 1, "decreases": -1, "regulates": 0}
@@ -46,11 +47,13 @@ def find_claims(document: Document, mapping: Mapping) -> Iterator[Claim]:
 class _Rules:
     def __init__(self, document: Document, mapping: Mapping) -> None:
         self.document, self.mapping = document, mapping
-        self.wording = Wording(document, [m for m in document.mentions.values() if mapping.is_entity(m)])
+        names = filter(mapping.is_entity, document.mentions.values())
+        self.wording = Wording(document, [name for name in names if not is_residue(name)])
+        self.parts = {id: self._find_part(event) for id, event in document.events.items()}
         self.ends: dict[str, list[_End]] = {}
 
     def is_stated(self, claim: Claim) -> bool:
-        return not (self.wording.is_independent(claim.source) or self.wording.is_independent(claim.target))
+        return not any(is_residue(end) or self.wording.is_independent(end) for end in (claim.source, claim.target))
 
     def of_event(self, event: Event) -> Iterator[Claim]:
         part = self._part(event)
@@ -88,11 +91,15 @@ class _Rules:
                 )
 
     def _sources(self, event: Event) -> Iterator[_End]:
-        for cause in self._fillers(event, "cause"):
+        causes, is_regulation = self._fillers(event, "cause"), self._part(event) in _BY_SIGN.values()
+        for cause in causes:
             yield from self._ends(cause)
             # In "A activates C by inhibiting B", B lowers C, and A raises it.
-            if isinstance(cause, Event) and self._part(event) in _SIGNS:
+            if isinstance(cause, Event) and is_regulation:
                 yield from (end for agent in self._fillers(cause, "cause") for end in self._ends(agent))
+        # Models often find no cause in "knockdown of A lowered B".
+        if not causes and is_regulation and event.confidence is not None:
+            yield from map(_End, self.wording.manipulated(event.trigger))
 
     def _relation(self, source: _End, target: _End) -> str | None:
         event, innermost = target.path[0], target.path[-1]
@@ -100,22 +107,31 @@ class _Rules:
         if part == "binds" and len(self._fillers(innermost, "theme")) > 1:
             return None  # To break up a complex is to lower neither partner.
         sign = self._source_sign(source, event) * prod(_SIGNS.get(self._part(e), 1) for e in target.path)
-        if part in MODIFICATIONS and event is innermost:
-            # A lost protein is the enzyme only if the modification goes with it.
-            return part if sign >= 0 or self._is_lowered(event) else "regulates"
-        if part in MODIFICATIONS:
-            # Whoever promotes a modification is taken for the enzyme, unless an inner event names that.
-            has_enzyme = any(self._fillers(inner, "cause") for inner in target.path[1:])
-            return part if sign > 0 and not has_enzyme else "regulates"
-        return _BY_SIGN[sign]
+        if part not in MODIFICATIONS:
+            return _BY_SIGN[sign]
+        if event is not innermost:
+            # Whoever promotes a modification is taken for the enzyme, unless an inner event names another.
+            enzymes = {cause.text for inner in target.path[1:] for cause in self._fillers(inner, "cause")}
+            return part if sign > 0 and enzymes <= {source.entity.text} else "regulates"
+        if sign < 0 and self._has(event, "negated"):
+            return None  # "Kinase-dead A did not phosphorylate B" denies nothing of A.
+        return "regulates" if sign < 0 and self._is_raised_by(source.entity, event) else part
 
-    def _is_lowered(self, event: Event) -> bool:
-        return event.id in self._lowered or self._has(event, "negated")
+    def _is_raised_by(self, name: Mention, event: Event) -> bool:
+        """Whether an outer event raises this one, and has no other cause."""
+        return any(
+            self._part(outer) == "increases"
+            and {name.text} >= {c.text for c in self._fillers(outer, "cause")}
+            for outer in self._outer_events[event.id]
+        )
 
     @cached_property
-    def _lowered(self) -> set[str]:
-        lowering = (event for event in self.document.events.values() if self._part(event) == "decreases")
-        return {theme.id for event in lowering for theme in self._fillers(event, "theme")}
+    def _outer_events(self) -> dict[str, list[Event]]:
+        outer_events = defaultdict(list)
+        for event in self.document.events.values():
+            for theme in self._fillers(event, "theme"):
+                outer_events[theme.id].append(event)
+        return outer_events
 
     def _source_sign(self, source: _End, event: Event) -> int:
         """Whether the cause is more of the protein, or less."""
@@ -125,7 +141,7 @@ class _Rules:
         return 0 if -1 not in signs and self.wording.is_antigen(source.entity) else prod(signs)
 
     def _is_circular(self, source: _End, target: _End) -> bool:
-        """ "Phosphorylation of A activates A" is no interaction, whereas "A autophosphorylates" is one."""
+        """A's phosphorylation activating A is no interaction, whereas its autophosphorylation is one."""
         event, one, other = target.path[0], source.entity, target.entity
         if one.text.lower() != other.text.lower():
             return False
@@ -135,13 +151,13 @@ class _Rules:
 
     def _claim(self, event: Event, source: _End, relation: str, target: _End) -> Claim:
         mentions = (source.entity, target.entity, event.trigger)
-        is_predicted = event.confidence is not None
+        sentence, is_predicted = self.wording.sentence(*mentions), event.confidence is not None
         negated = any(self._has(inner, "negated") for inner in target.path)
-        if negated and (is_predicted or self.wording.has_not_only(*mentions)):
+        # A model's negation needs a word of denial, and a plain denial needs no model.
+        if negated and (is_predicted or self.wording.has_not_only(sentence)):
             negated = self.wording.can_deny(*mentions)
         negated = negated or (is_predicted and self.wording.denies(*mentions))
         speculated = any(self._has(inner, "speculated") for inner in target.path)
-        sentence = self.wording.sentence(*mentions)
         return Claim(
             source.entity, relation, target.entity, self._sites(target), negated, speculated, sentence, event
         )
@@ -152,9 +168,9 @@ class _Rules:
             return []
         marked = [site for site in self._fillers(event, "site") if isinstance(site, Mention)]
         sites = [residue for site in marked for residue in self.wording.sites(site)]
-        beside = self.wording.sites_beside(target.entity, event.trigger)
-        if self._part(event) == "ubiquitinates":  # "K63 ubiquitination" names the chain, not the site.
-            beside = self.wording.sites_beside(target.entity)
+        beside = self.wording.sites_beside(target.entity)
+        if self._part(event) != "ubiquitinates":  # "K63 ubiquitination" names the chain, not the site.
+            beside += self.wording.sites_beside(event.trigger)
         # A model often marks only the first site of a list.
         is_incomplete = not sites or (event.confidence is not None and set(sites) <= set(beside))
         return beside if is_incomplete else sites
@@ -171,7 +187,16 @@ class _Rules:
         return self.ends[item.id]
 
     def _part(self, event: Event) -> str:
-        return self.mapping.events[event.type] or NOTHING
+        return self.parts[event.id]
+
+    def _find_part(self, event: Event) -> str:
+        """By its type, or by its trigger where that says more of what happens to a protein."""
+        part = self.mapping.events[event.type] or NOTHING
+        if part in ("increases", "regulates") and any(
+            map(self.mapping.is_entity, self._fillers(event, "theme"))
+        ):
+            return trigger_part(event.trigger) or part
+        return part
 
     def _fillers(self, item: Event | Relation, part: str) -> list[Mention | Event]:
         events, mentions = self.document.events, self.document.mentions

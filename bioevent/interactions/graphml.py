@@ -25,7 +25,7 @@ _NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 def graphml_lines(edges: Sequence[Edge]) -> Iterator[str]:
-    """A node's id is its identifier, or else its name. A binding is one edge, since a graph cannot mix kinds."""
+    """A binding is one directed edge like the others, since networkx refuses a graph that mixes kinds."""
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, keys in (("node", _NODE_KEYS), ("edge", _EDGE_KEYS)):
         for key, type in keys.items():

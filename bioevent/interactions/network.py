@@ -85,7 +85,8 @@ class Network:
         records = self.database.execute(
             "SELECT relation, negated, speculated, paper, confidence, site, sentence,"
             " source_start, source_end, target_start, target_end FROM statements"
-            " WHERE one = ? AND other = ? AND source = ? AND relation IN (?, ?) ORDER BY confidence DESC, rowid",
+            " WHERE one = ? AND other = ? AND source = ? AND relation IN (?, ?)"
+            " ORDER BY confidence DESC, rowid",
             (*sorted((source, target)), source, edge.relation, OPPOSITES.get(edge.relation)),
         )
         stances: dict[str, list[tuple[int, Evidence]]] = {stance: [] for stance in Evidence.STANCES}
@@ -158,7 +159,9 @@ class Network:
                 *(len(found.papers), found.statements, len(found.denying), len(opposing)),
                 source_id,
                 target_id,
-                *map(SEPARATOR.join, (found.papers, found.denying, opposing)),
+                SEPARATOR.join(found.papers),
+                SEPARATOR.join(found.denying),
+                SEPARATOR.join(opposing),
             )
 
 

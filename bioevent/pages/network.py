@@ -73,13 +73,7 @@ def network_page(title: str, edges: Iterable[DrawnEdge], total: int) -> str:
         statements += len(edge.evidence)
         source, relation, target, *figures, evidence = edge
         records.append(
-            [
-                node_number(edge.source),
-                relation,
-                node_number(edge.target),
-                *figures,
-                list(map(quote, edge.evidence)),
-            ]
+            [node_number(source), relation, node_number(target), *figures, list(map(quote, evidence))]
         )
     data = {
         "nodes": [[node.name, node.identifier, list(node.names)] for _, node in nodes.values()],

@@ -1,6 +1,6 @@
 // Draws a gene in the middle of its partners.
 
-const DRAWING = { width: 720, height: 560, partners: 16, edgesEach: 3, across: 285, down: 250, centre: 46 };
+const DRAWING = { width: 720, height: 560, partners: 14, edgesEach: 3, across: 285, down: 250, centre: 46 };
 
 function shape(name, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -50,12 +50,18 @@ function drawNetwork(node, partners, { openNode, openEdge }) {
   const viewBox = `${-width / 2} ${(-height * scale) / 2 - 10} ${width} ${height * scale + 20}`;
   const svg = shape("svg", { viewBox, role: "group", "aria-label": `The partners of ${node.name}` });
 
+  // A partner with parallel edges gets a wider sector.
+  const sectors = placed.map(([, edges]) => 2 + Math.min(edges.length, edgesEach) ** 1.3);
+  const whole = sectors.reduce((sum, sector) => sum + sector, 0);
+  let used = 0;
   placed.forEach(([partner, edges], index) => {
-    const turn = placed.length === 1 && side(placed[0]) === 2 ? 0.75 : (index + 0.5) / Math.max(placed.length, 2);
-    const angle = 2 * Math.PI * turn;
+    const turn = (used + sectors[index] / 2) / whole;
+    used += sectors[index];
+    const isLeft = placed.length === 2 ? index === 1 : side(placed[0]) === 2;
+    const angle = 2 * Math.PI * (placed.length > 2 ? turn : isLeft ? 0.75 : 0.25);
     const [x, y] = [across * Math.sin(angle), -down * scale * Math.cos(angle)];
     const label = shortened(partner.name, 11);
-    const box = { x, y, halfWidth: Math.max(24, 4.3 * label.length + 9), halfHeight: 14 };
+    const box = { x, y, halfWidth: Math.max(24, 4.6 * label.length + 11), halfHeight: 14 };
     const drawn = edges.slice(0, edgesEach);
     drawn.forEach((edge, rank) => {
       const line = drawEdge(edge, edge.source === node, box, rank - (drawn.length - 1) / 2);
