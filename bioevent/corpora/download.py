@@ -7,7 +7,7 @@ import re
 import shutil
 import tarfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,7 +56,8 @@ class Download:
 
         No path that an archive makes up can therefore reach the disk.
         """
-        archive = self._request()
+        log.info("Downloading %s from %s (annotations' licence: %s)", self.folder, self.url, self.licence)
+        archive = request(self.url, self.folder, self._failure)
         try:
             files = _unpack(archive)
         except (tarfile.TarError, EOFError, zlib.error, OSError) as error:
@@ -65,24 +66,6 @@ class Download:
             raise self._failure(f"its documents have the checksum {found}, not {self.sha256}")
         return _documents(files) | {name: files[name] for name in files if NOTICE.fullmatch(name)}
 
-    def _request(self) -> bytes:
-        import pooch
-        import requests
-
-        log.info("Downloading %s from %s (annotations' licence: %s)", self.folder, self.url, self.licence)
-        downloader = pooch.HTTPDownloader(timeout=(CONNECT_SECONDS, READ_SECONDS), chunk_size=1 << 16)
-        archive = io.BytesIO()
-        try:
-            # Pooch's own bar ends at zero when the server states no length, as GitHub often does not.
-            with tqdm.wrapattr(archive, "write", desc=self.folder, leave=False, disable=None) as counted:
-                downloader(self.url, counted, None)
-        except requests.HTTPError as error:
-            status = f"{error.response.status_code} {error.response.reason}"
-            raise self._failure(f"the server answered {status}") from error
-        except requests.RequestException as error:
-            raise self._failure(f"the connection failed ({type(error).__name__})") from error
-        return archive.getvalue()
-
     def _failure(self, cause: str) -> BioeventError:
         return BioeventError(
             f"cannot download {self.folder} from {self.url}: {cause}. "
@@ -90,6 +73,24 @@ class Download:
             f"original-data in $BIOEVENT_DATA/corpora/{self.folder}. "
             "To try bioevent without a download, use corpus=sample."
         )
+
+
+def request(url: str, label: str, failure: Callable[[str], BioeventError]) -> bytes:
+    """What `url` holds. `label` names the progress bar, and `failure` makes the error from its cause."""
+    import pooch
+    import requests
+
+    downloader = pooch.HTTPDownloader(timeout=(CONNECT_SECONDS, READ_SECONDS), chunk_size=1 << 16)
+    content = io.BytesIO()
+    try:
+        # Pooch's own bar ends at zero when the server states no length, as GitHub often does not.
+        with tqdm.wrapattr(content, "write", desc=label, leave=False, disable=None) as counted:
+            downloader(url, counted, None)
+    except requests.HTTPError as error:
+        raise failure(f"the server answered {error.response.status_code} {error.response.reason}") from error
+    except requests.RequestException as error:
+        raise failure(f"the connection failed ({type(error).__name__})") from error
+    return content.getvalue()
 
 
 def checksum(files: Mapping[str, bytes]) -> str:
