@@ -4,7 +4,7 @@ python benchmarks/interactions.py precision GOLD_DIR OUTPUT_DIR
 python benchmarks/interactions.py merge [STATEMENTS]
 python benchmarks/interactions.py documents STATEMENTS NEW.jsonl
 
-GOLD_DIR has `gold.tsv`, and may have `unsure.tsv`, whose facts count as neither right nor wrong. Their columns
+GOLD_DIR has `gold.tsv`, and may have `unsure.tsv`, whose facts are neither right nor wrong. Their columns
 are document, source, relation, target, site, source_names and target_names, with | between the names.
 `merge` writes the four files from invented statements. `documents` writes those as input for the command.
 """
@@ -23,7 +23,6 @@ from tempfile import TemporaryDirectory
 import bioevent
 from bioevent.annotation.document import Document, Link, Mention, Relation, Span
 from bioevent.interactions.folder import write_folder
-from bioevent.interactions.network import SEPARATOR, paper_id
 from bioevent.interactions.statements import Statement, node_key
 from bioevent.text.tokens import respelt
 
@@ -59,7 +58,9 @@ def is_among(name, names):
 
 def is_fact(row, facts):
     for sources, relation, targets in facts[row["document_id"]]:
-        orders = [(sources, targets), (targets, sources)] if relation in ("binds", "any") else [(sources, targets)]
+        orders = (
+            [(sources, targets), (targets, sources)] if relation in ("binds", "any") else [(sources, targets)]
+        )
         if relation in (row["relation"], "any") and any(
             is_among(row["source"], one) and is_among(row["target"], other) for one, other in orders
         ):
@@ -78,15 +79,15 @@ def edge_key(row):
 
 
 def precision(gold_folder, output):
-    """An edge is right if the gold of one of its papers has it. The gold has no fact of a name with itself."""
+    """An edge is right if the gold of one of its papers has it. A name with itself is not scored."""
     gold, unsure = read_facts(Path(gold_folder, "gold.tsv")), read_facts(Path(gold_folder, "unsure.tsv"))
     statements, verdicts = [], defaultdict(list)
     for row in read_table(Path(output, "statements.csv")):
         key = edge_key(row)
-        if "True" not in (row["negated"], row["speculated"]) and key[1] != key[2]:
-            if (is_right := is_fact(row, gold)) or not is_fact(row, unsure):
-                statements.append((float(row["confidence"]), is_right))
-                verdicts[key].append(is_right)
+        is_scored = "True" not in (row["negated"], row["speculated"]) and key[1] != key[2]
+        if is_scored and ((is_right := is_fact(row, gold)) or not is_fact(row, unsure)):
+            statements.append((float(row["confidence"]), is_right))
+            verdicts[key].append(is_right)
     rows = [row for row in read_table(Path(output, "edges.csv")) if edge_key(row) in verdicts]
     edges = [(float(row["confidence"]), any(verdicts[edge_key(row)])) for row in rows]
     print("| least confidence | statements | precision | edges | precision |\n|---|---|---|---|---|")
@@ -122,9 +123,9 @@ def merge(count=1_000_000):
         start = time.process_time()
         statements, edges = write_folder(Path(folder), "invented", invented(count), None)
         seconds = time.process_time() - start
-        megabytes = {path.name: round(path.stat().st_size / 1e6) for path in sorted(Path(folder).iterdir())}
+        print("MB:", {path.name: round(path.stat().st_size / 1e6) for path in sorted(Path(folder).iterdir())})
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{statements:,} statements to {edges:,} edges: {seconds:.0f} CPU seconds, {peak:.2f} GB; MB {megabytes}")
+    print(f"{statements:,} statements to {edges:,} edges: {seconds:.0f} CPU seconds, {peak:.2f} GB")
 
 
 def documents(count, path):
@@ -135,7 +136,12 @@ def documents(count, path):
             annotations += [
                 Mention(source, "Protein", (Span(row.source_start, row.source_end),), given=True),
                 Mention(target, "Protein", (Span(row.target_start, row.target_end),), given=True),
-                Relation(f"R{number}", TYPES[row.relation], (Link("Arg1", source), Link("Arg2", target)), row.confidence),
+                Relation(
+                    f"R{number}",
+                    TYPES[row.relation],
+                    (Link("Arg1", source), Link("Arg2", target)),
+                    row.confidence,
+                ),
             ]
         return Document(batch[0].document_id, " ".join(row.sentence for row in batch), tuple(annotations))
 

@@ -53,7 +53,9 @@ class _Rules:
         self.ends: dict[str, list[_End]] = {}
 
     def is_stated(self, claim: Claim) -> bool:
-        return not any(is_residue(end) or self.wording.is_independent(end) for end in (claim.source, claim.target))
+        return not any(
+            is_residue(end) or self.wording.is_independent(end) for end in (claim.source, claim.target)
+        )
 
     def of_event(self, event: Event) -> Iterator[Claim]:
         part = self._part(event)

@@ -116,6 +116,8 @@ _DENIAL = _words(r"""not? non\w* neither nor never cannot without fail\w* un(?!d
 DENIAL = _pattern(rf"\b{_DENIAL}\b")
 _NOT = _any(_words("not cannot never neither"), "(?:fail(?:s|ed)?|unable|not able|not sufficient) to")
 _DOES_NOT = rf"\b{_NOT}(?! {_ONLY})(?: be)?(?: \w+ly)? "
+# Spares most sentences the three patterns below.
+DENIAL_HINT = re.compile(r"[nN](?:ot|ever|either|.t\b|able)|fail")
 DENIED_TRIGGER_BEFORE = _pattern(f"{_DOES_NOT}$")
 DENIED_VERB = _pattern(rf"(?: \w+)? {_DOES_NOT}\w+(?: (?:to|with|by))? ")
 DENIED_NAME_BEFORE = _pattern(rf"{_BUT_NOT}(?:(?:§, )*§,? {_AND} )?$")

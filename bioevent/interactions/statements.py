@@ -49,7 +49,10 @@ def find_statements(document: Document, mapping: Mapping, lexicon: Lexicon | Non
         return []
     document = trim_names(document, mapping)
     claims = list(find_claims(document, mapping))
-    identifiers = identify(document, lexicon) if claims and lexicon else {}
+    genes = {
+        mention.type for mention in document.mentions.values() if mapping.entities[mention.type] == "genes"
+    }
+    identifiers = identify(document, lexicon, genes) if claims and lexicon else {}
     groups: dict[tuple[object, ...], list[Claim]] = defaultdict(list)
     for claim in claims:
         ends = [node_key(plain_name(m), identifiers.get(m.id, "")) for m in (claim.source, claim.target)]

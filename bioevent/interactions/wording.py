@@ -104,7 +104,7 @@ class Wording:
         )
 
     def can_deny(self, *mentions: Mention) -> bool:
-        """Whether their sentence has a word of denial. "Not only" is none, nor is "but not" something else."""
+        """Whether their sentence has a word of denial. "Not only" is none, nor is "but not" another name."""
         words = phrases.NO_DENIAL.sub("", self._read(*self.sentence(*mentions)))
         is_excepted = any(phrases.EXCEPTED_BEFORE.search(self._before(mention)) for mention in mentions)
         return is_excepted or bool(phrases.DENIAL.search(words))
@@ -114,6 +114,8 @@ class Wording:
 
     def denies(self, one: Mention, other: Mention, trigger: Mention | None = None) -> bool:
         """Whether the denial is plain: "A did not bind B", "A binds C but not B"."""
+        if not phrases.DENIAL_HINT.search(self.document.text, *self.sentence(one, other)):
+            return False
         first, last = sorted((one, other), key=_start)
         return bool(
             (trigger and phrases.DENIED_TRIGGER_BEFORE.search(self._before(trigger)))

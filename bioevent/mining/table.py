@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Mention, Normalization, Relation, Span
@@ -75,6 +75,7 @@ def format_rows(rows: Iterable[Iterable[object]]) -> str:
     return lines.getvalue()
 
 
+@lru_cache(maxsize=1024)  # Ids, types and names recur from row to row.
 def _cell(text: str) -> str:
     """An apostrophe keeps a spreadsheet from computing a cell, or from making a date of SEPT2."""
     text = _CONTROL.sub(" ", _shortened(text))

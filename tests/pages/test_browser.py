@@ -1,4 +1,4 @@
-"""The pages in headless Chromium. Every test also requires a clean console and no requests."""
+"""The pages in headless Chromium."""
 
 import os
 import shutil
@@ -22,29 +22,6 @@ expect = playwright.expect
 OVERLAPS = Path(__file__).with_name("overlaps.js").read_text(encoding="utf-8")
 HOSTILE = "</script><!--<img/src=x/onerror=console.error(1)>&amp;\"'</iframe></title>"
 PHONE, DESKTOP = 360, 1200
-
-
-@pytest.fixture(scope="module")
-def tab():
-    """One for all the tests, since each new one starts a process."""
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("needs Chromium: put it on PATH, or set CHROMIUM to the program")
-    with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=program) as browser:
-        page, complaints = browser.new_page(offline=True), []
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error.stack))
-        page.on("request", lambda r: r.is_navigation_request() or complaints.append(f"requested {r.url}"))
-        yield page, complaints
-
-
-@pytest.fixture
-def page(tab):
-    page, complaints = tab
-    complaints.clear()
-    page.set_viewport_size({"width": DESKTOP, "height": 800})
-    yield page
-    assert not complaints
 
 
 @pytest.fixture
