@@ -26,9 +26,9 @@ _AMINO_ACIDS = {
 }
 _LETTERS = {name: letter for letter, names in _AMINO_ACIDS.items() for name in names.split("|")}
 _NAME = "|".join(sorted(_LETTERS, key=len, reverse=True))
-# Of single letters, only those of residues that are often modified: "H3", "E2" and "G1" are something else.
+# Of single letters, only those of residues that are often modified: "H3", "E2" and "S6K1" are something else.
 _RESIDUE = (
-    rf"(?<![A-Za-z])(?:(?i:(?:phospho-?|p)?(?:{_NAME})s?\.?(?: residues?)?(?: (?:at )?positions?| number)?"
+    rf"(?<![A-Za-z])(?<!S6)(?:(?ai:(?:phospho-?|p)?(?:{_NAME})s?\.?(?: residues?)?(?: (?:at )?positions?| number)?"
     r" ?-? ?\(? ?)|p?(?:[STYKR]|[CNP](?=-?\d\d))[-(]?)"
 )
 # Not a dose or a time, as in "at Ser15 and 20 min later", nor the linkage of a ubiquitin chain.
@@ -41,7 +41,7 @@ _AND = r"(?: ?[,/] ?(?:and |or )?| (?:and|or|and/or|&) )"
 SITE_LIST = rf"{_RESIDUE}{_POSITION}(?:{_AND}(?:(?:at |on )?{_RESIDUE}|[-(])?{_POSITION})*"
 
 _SITE_LIST = re.compile(SITE_LIST)
-_PIECE = re.compile(rf"(?i:({_NAME}))|\b(?:p|(?<=\d))?([A-Z])(?=[-(]?\d)|(\d+)(?:me\d?)?")
+_PIECE = re.compile(rf"(?ai:({_NAME}))|\b(?:p|(?<=\d))?([A-Z])(?=[-(]?\d)|(\d+)(?:me\d?)?")
 
 
 def read_sites(text: str, start: int = 0, end: int | None = None) -> list[str]:

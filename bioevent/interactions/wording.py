@@ -23,9 +23,13 @@ def trim_names(document: Document, mapping: Mapping) -> Document:
     trimmed = {}
     for mention in filter(mapping.is_entity, document.mentions.values()):
         start, end = mention.spans[0]
-        match = end - start < _WINDOW and phrases.MARKED_NAME.fullmatch(document.text, start, end)
-        if match and len(mention.spans) == 1 and match.span("name") != (start, end):
-            trimmed[mention.id] = replace(mention, spans=(Span(*match.span("name")),))
+        match = end - start < _WINDOW and phrases.MARKED_NAME.fullmatch(
+            document.text[start:end].translate(_PLAIN)
+        )
+        if match and len(mention.spans) == 1 and match["name"] != match[0]:
+            trimmed[mention.id] = replace(
+                mention, spans=(Span(start + match.start("name"), start + match.end("name")),)
+            )
     if not trimmed:
         return document
     return replace(document, annotations=tuple(trimmed.get(a.id, a) for a in document.annotations))

@@ -60,7 +60,7 @@ def test_rows_resolve_nesting_and_quote_the_exact_text():
 
 
 def test_plain_columns_name_the_entities_at_any_depth():
-    marked = "[T1 Protein A] [T2 Down loss] [T3 Up raises] [T4 Mod oxidation] of [T5 Protein B] at [T6 Entity Cys7]"
+    marked = "[T1 Protein A] [T2 Down loss] [T3 Up ups] [T4 Mod PTM] of [T5 Protein B] at [T6 Entity Cys7]"
     events = "E1 Down:T2 Theme:T1", "E2 Mod:T4 Theme:T5 Site:T6", "E3 Up:T3 Theme:E2 Cause:E1"
     rows = table_rows([document(marked, *events, "E4 Up:T3 Theme:T1 Theme2:T5", "R1 Has Arg1:T1 Arg2:T5")])
     assert [(row.theme, row.cause, row.site) for row in rows] == [

@@ -28,5 +28,3 @@ def page(tab):
     page.set_viewport_size({"width": 1200, "height": 800})
     yield page
     assert not complaints
-
-

@@ -1,7 +1,5 @@
 """The pages in headless Chromium."""
 
-import os
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
