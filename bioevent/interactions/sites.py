@@ -28,8 +28,8 @@ _LETTERS = {name: letter for letter, names in _AMINO_ACIDS.items() for name in n
 _NAME = "|".join(sorted(_LETTERS, key=len, reverse=True))
 # Of single letters, only those of residues that are often modified: "H3", "E2" and "S6K1" are something else.
 _RESIDUE = (
-    rf"(?<![A-Za-z])(?<!S6)(?:(?ai:(?:phospho-?|p)?(?:{_NAME})s?\.?(?: residues?)?(?: (?:at )?positions?| number)?"
-    r" ?-? ?\(? ?)|p?(?:[STYKR]|[CNP](?=-?\d\d))[-(]?)"
+    rf"(?<![A-Za-z])(?<!S6)(?:(?ai:(?:phospho-?|p)?(?:{_NAME})s?\.?(?: residues?)?"
+    r"(?: (?:at )?positions?| number)? ?-? ?\(? ?)|p?(?:[STYKR]|[CNP](?=-?\d\d))[-(]?)"
 )
 # Not a dose or a time, as in "at Ser15 and 20 min later", nor the linkage of a ubiquitin chain.
 _NO_POSITION = (

@@ -210,7 +210,7 @@ def test_an_experiment_stands_in_for_a_cause_that_a_model_missed(marked, event, 
     "marked",
     [
         "An [A]-independent [Pos:activation] of [B].",
-        "An [A‐independent] [Pos:activation] of [B].",
+        "An [IL4‐independent] [Pos:activation] of [B].",
         "An [A]- and [C]-independent [Pos:activation] of [B].",
         "Independently of [A], cells [Pos:activate] [B].",
     ],
