@@ -25,3 +25,5 @@ MAX_RELATION_REACH = 4
 # A trigger keeps its most confident arguments, and no more than so many of their combinations.
 MAX_TRIGGER_ARGUMENTS = 64
 MAX_TRIGGER_EVENTS = 128
+# Nested lists multiply. A sentence keeps its most confident events: ten times what any shared task's has.
+MAX_SENTENCE_EVENTS = 300

@@ -125,10 +125,12 @@ class ArgumentDetector(nn.Module):
         arguments: Counter[int] = Counter()
         for trigger, filler, label, confidence in zip(*columns, strict=True):
             arguments[trigger] += 1
+            graph, node = nodes[trigger]
             if arguments[trigger] <= MAX_TRIGGER_ARGUMENTS:
-                graph, node = nodes[trigger]
                 for role in self.labels.roles[label].split():
                     graph.edges[Edge(node, role, nodes[filler][1])] = confidence
+            elif node in graph.nodes:
+                graph.nodes[node].is_cut = True
 
         for found, row in zip(candidates.found.tolist(), attributes.tolist(), strict=True):
             graph, node = nodes[found]

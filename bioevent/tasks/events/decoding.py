@@ -1,16 +1,19 @@
 """Graphs back to a document of whole, nested events."""
 
+import logging
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
 import networkx as nx
 
-from bioevent.annotation.document import Annotation, Attribute, Document, Event, Link, Mention, free_ids
+from bioevent.annotation.document import Annotation, Attribute, Document, Event, Link, Mention, Span, free_ids
 from bioevent.annotation.schema import Schema
-from bioevent.limits import MAX_NESTING, MAX_TRIGGER_EVENTS
+from bioevent.limits import MAX_NESTING, MAX_SENTENCE_EVENTS, MAX_TRIGGER_ARGUMENTS, MAX_TRIGGER_EVENTS
 from bioevent.tasks.events.graph import NO_ARGUMENTS, Edge, Graph, Node, text_order
-from bioevent.tasks.events.grouping import group_arguments
+from bioevent.tasks.events.grouping import Group, group_arguments
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +31,30 @@ def decode(
 ) -> Document:
     """The given annotations and the graphs' events: those of `event_types`, and those that they take."""
     writer = _Writer(document.without_answers())
+    cut: list[Span] = []
     for graph in graphs:
-        writer.write(
-            graph, [e for e in _assemble(graph, schema) if not event_types or e.trigger.type in event_types]
+        events, cut_triggers = _assemble(graph, schema)
+        events = [event for event in events if not event_types or event.trigger.type in event_types]
+        # An event is never more confident than those that it takes, so these are kept with it.
+        ranked = sorted(events, key=lambda event: (-event.confidence, event.depth))
+        dropped = set(ranked[MAX_SENTENCE_EVENTS:])
+        writer.write(graph, [event for event in events if event not in dropped])
+        cut += (graph.nodes[trigger].span for trigger in cut_triggers | {event.trigger for event in dropped})
+    if cut:
+        start, end = min(cut)
+        log.warning(
+            f"document {document.id}: {len(cut)} trigger(s) lost events, from {document.text[start:end]!r} "
+            f"at {start} on; a trigger keeps {MAX_TRIGGER_ARGUMENTS} arguments and {MAX_TRIGGER_EVENTS} "
+            f"events, and a sentence {MAX_SENTENCE_EVENTS} events; split long lists into sentences"
         )
     return writer.document()
 
 
-def _assemble(graph: Graph, schema: Schema) -> list[_Event]:
-    """Inner events first. A role filled by a trigger is filled by each event of that trigger in turn."""
+def _assemble(graph: Graph, schema: Schema) -> tuple[list[_Event], set[Node]]:
+    """The events, and the triggers that have lost some to a limit.
+
+    Inner events come first. A role filled by a trigger is filled by each event of that trigger in turn.
+    """
     nesting, edges = _without_cycles(graph, schema)
     events: dict[Node, list[_Event]] = {}
 
@@ -45,8 +63,8 @@ def _assemble(graph: Graph, schema: Schema) -> list[_Event]:
             return [edge.filler]
         return [event for event in events[edge.filler] if event.depth < MAX_NESTING]
 
-    def events_of(trigger: Node) -> Iterator[_Event]:
-        for group in group_arguments([edge for edge in edges[trigger] if fillers(edge)], graph, schema):
+    def events_of(trigger: Node, groups: Sequence[Group]) -> Iterator[_Event]:
+        for group in groups:
             confidences = [graph.nodes[trigger].confidence, *(graph.edges[edge] for _, edge in group)]
             for chosen in product(*(fillers(edge) for _, edge in group)):
                 inner = [filler for filler in chosen if isinstance(filler, _Event)]
@@ -57,9 +75,14 @@ def _assemble(graph: Graph, schema: Schema) -> list[_Event]:
                     depth=1 + max((event.depth for event in inner), default=0),
                 )
 
+    cut = set()
     for trigger in reversed(list(nx.topological_sort(nesting))):
-        events[trigger] = list(islice(events_of(trigger), MAX_TRIGGER_EVENTS))
-    return [event for trigger in nesting for event in events[trigger]]
+        groups, is_cut = group_arguments([edge for edge in edges[trigger] if fillers(edge)], graph, schema)
+        combined = events_of(trigger, groups)
+        events[trigger] = list(islice(combined, MAX_TRIGGER_EVENTS))
+        if is_cut or graph.nodes[trigger].is_cut or next(combined, None):
+            cut.add(trigger)
+    return [event for trigger in nesting for event in events[trigger]], cut
 
 
 def _without_cycles(graph: Graph, schema: Schema) -> tuple[nx.DiGraph, dict[Node, list[Edge]]]:

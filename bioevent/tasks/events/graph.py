@@ -35,6 +35,8 @@ class ScoredNode:
     span: Span
     confidence: float = 1.0
     attributes: set[str] = field(default_factory=set)
+    # Whether it is a trigger that has lost edges to the limit on arguments.
+    is_cut: bool = False
 
 
 @dataclass

@@ -14,10 +14,13 @@ from bioevent.tasks.events.graph import NO_ARGUMENTS, Edge, Graph, text_order
 Group = tuple[tuple[str, Edge], ...]
 
 
-def group_arguments(edges: Sequence[Edge], graph: Graph, schema: Schema) -> list[Group]:
-    """Each group is a largest set of edges that share an event, cut to roles that go together."""
+def group_arguments(edges: Sequence[Edge], graph: Graph, schema: Schema) -> tuple[list[Group], bool]:
+    """Each group is a largest set of edges that share an event, cut to roles that go together.
+
+    Also returns whether a limit has left any out.
+    """
     if not edges:
-        return []
+        return [], False
     event_type = schema.event_types[edges[0].trigger.type]
     ranked = sorted(edges, key=lambda edge: (-graph.edges[edge], text_order(edge)))[:MAX_TRIGGER_ARGUMENTS]
     arguments = [edge for edge in ranked if edge.role != NO_ARGUMENTS]
@@ -31,15 +34,17 @@ def group_arguments(edges: Sequence[Edge], graph: Graph, schema: Schema) -> list
         (i, j) for i, j in combinations(joined, 2) if _may_join(leaders[i], leaders[j], graph, event_type)
     )
     groups: list[Group] = [()] if len(arguments) < len(ranked) else []
-    for clique in sorted(map(sorted, islice(nx.find_cliques(joined), MAX_TRIGGER_EVENTS))):
+    cliques = list(islice(nx.find_cliques(joined), MAX_TRIGGER_EVENTS + 1))
+    for clique in sorted(map(sorted, cliques[:MAX_TRIGGER_EVENTS])):
         core = _number(_within_counts([leaders[i] for i in clique], event_type))
-        for group in islice(_with_followers(core, followers, graph, schema), MAX_TRIGGER_EVENTS):
+        for group in islice(_with_followers(core, followers, graph, schema), MAX_TRIGGER_EVENTS + 1):
             if shaped := _best_shape(group, graph, event_type):
                 groups.append(shaped)
 
     # Cutting can leave a group that is only a part of another.
     contents = {group: {edge for _, edge in group} for group in groups[:MAX_TRIGGER_EVENTS]}
-    return [g for g in contents if not g or not any(contents[g] < other for other in contents.values())]
+    whole = [g for g in contents if not g or not any(contents[g] < other for other in contents.values())]
+    return whole, len(ranked) < len(edges) or max(len(cliques), len(groups)) > MAX_TRIGGER_EVENTS
 
 
 def _may_join(a: Edge, b: Edge, graph: Graph, event_type: EventType) -> bool:

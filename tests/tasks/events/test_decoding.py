@@ -8,7 +8,7 @@ from markup import document, readable
 
 from bioevent.annotation.schema import WORD, Schema
 from bioevent.formats.jsonl import from_record, to_record
-from bioevent.limits import MAX_NESTING, MAX_TRIGGER_EVENTS
+from bioevent.limits import MAX_NESTING, MAX_SENTENCE_EVENTS, MAX_TRIGGER_EVENTS
 from bioevent.scoring.scorer import Scorer
 from bioevent.tasks.events.decoding import decode
 from bioevent.tasks.events.graph import Edge, Graph, Node, ScoredNode
@@ -81,9 +81,28 @@ def test_a_role_takes_no_more_fillers_than_training_showed():
     assert events(graph(edges)) == ["Binding(w0, Theme2=p2, Theme=p0)"]
 
 
-def test_combinations_are_capped():
+def test_combinations_are_capped_with_a_warning(caplog):
     edges = [(word(0, "Up"), "Theme" if i % 2 else "Cause", protein(i)) for i in range(PROTEINS)]
     assert len(events(graph(edges))) == MAX_TRIGGER_EVENTS
+    assert "1 trigger(s) lost events, from 'w0'" in caplog.text
+
+
+def test_only_a_limit_that_drops_something_is_reported(caplog):
+    edges = [(word(0, "Up"), "Theme" if i < 8 else "Cause", protein(i)) for i in range(24)]
+    predicted = graph(edges)
+    assert (len(events(predicted)), caplog.text) == (MAX_TRIGGER_EVENTS, "")
+    predicted.nodes[word(0, "Up")].is_cut = True
+    events(merge([(predicted, ["Up"])], SCHEMA))
+    assert "lost events" in caplog.text
+
+
+def test_a_sentence_keeps_its_most_confident_events(caplog):
+    made = [(word(0, "Expression"), "Theme", protein(i), 0.9) for i in range(30)]
+    raised = [(word(i, "Up"), "Theme", word(0, "Expression"), 0.5 + i / 100) for i in range(1, 20)]
+    answer = decode(TEXT, [graph(made + raised)], SCHEMA)
+    assert len(answer.events) == MAX_SENTENCE_EVENTS
+    assert {event.text for event in answer.events.values()} == {"w0", *(f"w{i}" for i in range(11, 20))}
+    assert "10 trigger(s) lost events, from 'w1'" in caplog.text
 
 
 def test_nesting_is_capped():
