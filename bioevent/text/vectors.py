@@ -1,18 +1,28 @@
 """The word vectors that a model reads. It keeps all of them, for words that training never saw."""
 
 import gzip
+import logging
 import re
+import zlib
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from bioevent.errors import InputError, Problem
+from bioevent.formats.common.problems import Malformed, first_few
 from bioevent.text.tokens import split_words
 
+log = logging.getLogger(__name__)
+
 CHUNK_ROWS = 50_000
+_CUT_WORD_BYTES = 48
+_NUMBER = re.compile(rb"[-+]?\d*\.?\d+([eE][-+]?\d+)?")
+_NAMING = "name binary files .bin, and text files .txt"
 
 
 @dataclass(eq=False)
@@ -71,26 +81,80 @@ class WordVectors:
 
     @classmethod
     def read(cls, path: Path) -> "WordVectors":
-        """A word2vec file: binary if `.bin` or `.bin.gz`, and otherwise text."""
+        """A word2vec file: binary if `.bin` or `.bin.gz`. Any other is text, with or without a header."""
         if not path.is_file():
             raise InputError(Problem(path, None, "no such file", "set vectors= to a word2vec file"))
-        from gensim.models import KeyedVectors
-
         try:
-            # gensim would read the digits of a text file as if they were floats, and say nothing.
-            if is_binary(path) and _starts_as_text(path):
-                raise ValueError("it is text")
-            # The original word2vec tool cuts long words in the middle of a character.
-            keyed = KeyedVectors.load_word2vec_format(
-                str(path), binary=is_binary(path), unicode_errors="replace"
-            )
-            return cls.of(keyed.index_to_key, keyed.vectors)
-        except (ValueError, EOFError, OSError) as error:
+            return cls.of(*(_read_binary(path) if is_binary(path) else _read_text(path)))
+        except (ValueError, EOFError, OSError, zlib.error) as error:
             form = "binary" if is_binary(path) else "text"
             cause = f"not a whole word2vec file in {form} format ({str(error)[:80]})"
-            raise InputError(
-                Problem(path, None, cause, "name binary files .bin, and text files .txt")
-            ) from error
+            raise InputError(Problem(path, None, cause, _NAMING)) from error
+
+
+def _read_binary(path: Path) -> tuple[list[str], np.ndarray]:
+    from gensim.models import KeyedVectors
+
+    # gensim would read the digits of a text file as if they were floats, and say nothing.
+    if _starts_as_text(path):
+        raise ValueError("it is text")
+    # Published files have a few broken words, and nobody can save a binary file again as UTF-8.
+    keyed = KeyedVectors.load_word2vec_format(str(path), binary=True, unicode_errors="replace")
+    if broken := [word for word in keyed.index_to_key if "\ufffd" in word]:
+        log.warning("%s: left out %d word(s) that are not UTF-8: %s", path, len(broken), first_few(broken))
+    return ["" if "\ufffd" in word else word for word in keyed.index_to_key], keyed.vectors
+
+
+def _read_text(path: Path) -> tuple[list[str], np.ndarray]:
+    """Not by gensim, which stretches a row of one number, and ignores rows past the header's count."""
+    from gensim.utils import open as open_compressed
+
+    words, numbers = [], bytearray()
+    count = size = None
+    with open_compressed(str(path), "rb") as file:
+        for line, row in enumerate(chain.from_iterable(map(bytes.splitlines, file)), 1):
+            if not (fields := row.removeprefix(BOM_UTF8).split()):
+                continue
+            if size is None and len(fields) == 2 and all(map(bytes.isdigit, fields)):
+                count, size = map(int, fields)
+                continue
+            size = size or len(fields) - 1
+            if len(fields) == size and row.startswith(b" "):  # Its word is a space.
+                fields.insert(0, b"")
+            try:
+                numbers += _vector(fields, size).tobytes()
+                words.append(_word(b" ".join(fields[:-size])))
+            except Malformed as error:
+                raise InputError(Problem(path, line, *error.args)) from None
+    if not size:
+        raise ValueError("it has no vectors")
+    if count not in (None, len(words)):
+        cause = f"its first line announces {count:,} words, and {len(words):,} follow"
+        raise InputError(Problem(path, None, cause, "fetch it again, or correct that line"))
+    return words, np.frombuffer(numbers, np.float32).reshape(-1, size)
+
+
+def _vector(fields: list[bytes], size: int) -> np.ndarray:
+    """Some of GloVe's words hold spaces, so a row may have more fields, as long as they are no numbers."""
+    if not size or len(fields) <= size or (len(fields) > size + 1 and _NUMBER.fullmatch(fields[-size - 1])):
+        cause = f"not a whole row: it has {len(fields) - 1} numbers, and not {size or 'a vector'}"
+        raise Malformed(cause, f"fetch the file again, or correct the row; {_NAMING}")
+    try:
+        return np.array(fields[-size:], np.float32)
+    except ValueError:
+        raise Malformed(
+            "not a word and its numbers", f"write it like 'kinase 0.25 -1.5'; {_NAMING}"
+        ) from None
+
+
+def _word(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        # The original word2vec tool cuts long words in the middle of a character.
+        if error.end == len(data) >= _CUT_WORD_BYTES:
+            return ""
+        raise Malformed(f"not UTF-8 (byte 0x{data[error.start]:02X})", "save the file as UTF-8") from None
 
 
 def _starts_as_text(path: Path) -> bool:
