@@ -6,6 +6,8 @@ from bioevent.annotation.document import Document
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.inputs import check_input
+from bioevent.formats.standoff.listing import ANNOTATION_SUFFIXES
+from bioevent.formats.standoff.rules import conf_problems
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import CheckSettings
 from bioevent.text.parser import Parser
@@ -21,9 +23,11 @@ def main(settings: CheckSettings) -> None:
     corpus = settings.corpus
     splits: dict[str, list[Document]] = {}
     problems: list[Problem] = []
+    not_allowed: list[Problem] = []
     for name, path in _paths(settings).items():
-        splits[name], found = check_input(path, corpus.given, corpus.pattern)
+        splits[name], found = check_input(path, corpus.given, corpus.pattern, corpus.keep_empty)
         problems += found + _parse_problems(splits[name])
+        not_allowed += conf_problems(path, splits[name])
 
     if not problems:
         corpus.check_given([document for documents in splits.values() for document in documents])
@@ -40,9 +44,14 @@ def main(settings: CheckSettings) -> None:
             if lines := list(describe_relations(documents)):
                 print(f"\nRelations of {name}:", *lines, sep="\n")
         print("", *(f"warning: {caution}" for caution in cautions(splits, train)), sep="\n")
-    if problems:
-        print(*problems, sep="\n", flush=True)
-        raise BioeventError(f"problems found: {len(problems)}; their documents are left out of the counts")
+    if found := list(dict.fromkeys(problems + not_allowed)):  # Splits may share one broken annotation.conf.
+        print(*found, sep="\n", flush=True)
+        effect = (
+            "documents that cannot be read are left out of the counts"
+            if problems
+            else "they concern only annotation.conf, and do not stop training"
+        )
+        raise BioeventError(f"problems found: {len(found)}; {effect}")
     print("No errors.")
 
 
@@ -52,7 +61,7 @@ def _paths(settings: CheckSettings) -> dict[str, Path]:
             raise BioeventError("nothing to check; give input=DIR, or a named corpus such as corpus=ge11")
         return {name: path for name in SPLITS if (path := settings.corpus.folder(name))}
     root = Path(settings.input)
-    if not (root / "train").is_dir() or any(any(root.glob(suffix)) for suffix in ("*.ann", "*.a1", "*.a2")):
+    if not (root / "train").is_dir() or any(any(root.glob(f"*{suffix}")) for suffix in ANNOTATION_SUFFIXES):
         return {root.name or "input": root}
     folders = (
         path for path in root.iterdir() if path.is_dir() and path.name[0] != "." and any(path.rglob("*.txt"))

@@ -31,7 +31,9 @@ def main(settings: EvaluateSettings) -> None:
     folder = settings.gold or corpus.folder("devel")
     if folder is None:
         raise BioeventError("nothing to score against; give gold=DIR, or a named corpus such as corpus=ge11")
-    gold = list(iter_with_answers(Path(folder), corpus.given, corpus.pattern, gold=True))
+    gold = list(
+        iter_with_answers(Path(folder), corpus.given, corpus.pattern, gold=True, keep_empty=corpus.keep_empty)
+    )
     if not any(document.entities for document in gold):  # A rare type may well be absent from a test set.
         corpus.check_given(gold)
     baseline = read_answers(settings.baseline, gold, corpus.given) if settings.baseline else None

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from bioevent.errors import BioeventError
@@ -17,6 +19,7 @@ CONFIG_FILE = "config.yaml"
 REPORT_FILE = "report.json"
 # How the name of a file starts while it is being written.
 PARTIAL = ".partial-"
+LOCK_FILE = ".lock"
 
 
 def as_paths(value: object) -> list[Path]:
@@ -62,9 +65,44 @@ def write_json(path: Path, contents: object) -> None:
         file.write(f"{json.dumps(contents, indent=2)}\n".encode())
 
 
+@contextmanager
+def sole_writer(output: Path, lock: Path | None = None) -> Iterator[None]:
+    """Refuses a second run on one output. The lock lies in the output folder, unless it is given.
+
+    It ends with its process, however that dies. Folders made for it go again, if they stay empty.
+    """
+    lock = lock or output / LOCK_FILE
+    new_folders = [folder for folder in lock.parents if not folder.exists()]
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise BioeventError(f"another run is writing {output}; wait for it, or stop it") from None
+    with held:
+        try:
+            yield
+        finally:
+            # While it is held, or the file might be the next run's already. Windows removes it on release.
+            with suppress(OSError):
+                lock.unlink()
+                for folder in new_folders:
+                    folder.rmdir()
+
+
+def file_suffix(output: Path | str) -> str:
+    """The suffix, in lower case, of an output that is named like a file. For a folder's name, "".
+
+    A number, as in `run-0.5` or `out.v2`, is no suffix. A final slash always makes a folder's name.
+    """
+    suffix = Path(output).suffix.lower()
+    is_folder = str(output).endswith(("/", os.sep)) or Path(output).is_dir()
+    return "" if is_folder or not re.fullmatch(r"\.(?!v\d)[a-z][a-z0-9]{0,9}", suffix) else suffix
+
+
 def require_unused(path: Path, key: str = "output", *, folder: bool = False) -> None:
     """Commands write only where nothing stands: to a new file, or for a `folder` a new or empty one."""
-    if path.exists() and (not folder or path.is_file() or any(path.iterdir())):
+    is_empty = path.is_dir() and all(each.name == LOCK_FILE for each in path.iterdir())
+    if path.exists() and not (folder and is_empty):
         raise BioeventError(f"{path} already exists, and nothing is ever overwritten; choose another {key}=")
 
 

@@ -1,12 +1,13 @@
 """`python -m bioevent.train`: train a model, and score it on documents that it has not seen."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import yaml
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
@@ -61,6 +62,10 @@ def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
     config.extra = [str(Path(name).absolute()) if "/" in name else name for name in config.extra]
     settings = to_settings(_resumed(config, overrides) if config.resume else config, TrainSettings)
     settings.extra_corpora = [named_corpus(name) for name in settings.extra if name != settings.corpus.name]
+    for extra in settings.extra_corpora:  # The setting for the user's own folder is for their others too.
+        extra.keep_empty |= (
+            bool(extra.train) and settings.corpus.name == "custom" and settings.corpus.keep_empty
+        )
     if not settings.output:
         # The random part keeps apart runs that start in the same second, as a cluster's do.
         name = (
@@ -79,7 +84,7 @@ def _resumed(config: DictConfig, overrides: Sequence[str]) -> DictConfig:
         raise BioeventError(
             f"the run in {folder} has finished; to train its model further, use init={folder}"
         )
-    saved = OmegaConf.merge(config, OmegaConf.load(folder / CONFIG_FILE))
+    saved = OmegaConf.merge(config, _saved_config(folder, config))
     assert isinstance(saved, DictConfig)
     saved.output = saved.resume = str(folder)
     for key in (re.split("[=@]", override.lstrip("+~"))[0] for override in overrides):
@@ -89,6 +94,32 @@ def _resumed(config: DictConfig, overrides: Sequence[str]) -> DictConfig:
         elif not isinstance(value, DictConfig) and value != OmegaConf.select(saved, key):
             raise BioeventError(f"the run in {folder} was started with another {key}; give resume= alone")
     return saved
+
+
+def _saved_config(folder: Path, config: DictConfig) -> dict[str, Any]:
+    """Refuses a run of another release, which is known by its having other settings than `config`."""
+    try:
+        saved = yaml.safe_load((folder / CONFIG_FILE).read_bytes())
+    except yaml.YAMLError:
+        saved = None
+    if not isinstance(saved, dict) or not isinstance(saved.get("corpus"), dict):
+        raise BioeventError(f"{folder / CONFIG_FILE} is not a run's config; restore it, or start again")
+    if (names := _setting_names(saved)) != _setting_names(config):
+        # Each of these releases lacks a setting that the next one brought.
+        lacking = {"0.1.0": "tagger", "0.2.0": "corpus.keep_empty"}
+        release = next(
+            (f"release {r}" for r, name in lacking.items() if name not in names), "another release"
+        )
+        raise BioeventError(
+            f"the run in {folder} was started by {release} of bioevent, and cannot be resumed by this one; "
+            "finish it with that release, or start again with another output="
+        )
+    return saved
+
+
+def _setting_names(config: Mapping[Any, Any]) -> set[str]:
+    groups = {key: value for key, value in config.items() if isinstance(value, Mapping)}
+    return {*config, *(f"{group}.{key}" for group in groups for key in groups[group])}
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ def main(settings: ViewSettings) -> None:
     if source is None:
         raise BioeventError("nothing to draw; give input=DIR, or a named corpus such as corpus=ge11")
 
-    stream = iter_with_answers(source, corpus.given, corpus.pattern, gold=bool(settings.predictions))
+    stream = iter_with_answers(
+        source, corpus.given, corpus.pattern, gold=bool(settings.predictions), keep_empty=corpus.keep_empty
+    )
     documents = _whole(source, *fill_page(stream))
     if not documents:
         raise BioeventError(f"{source} holds no documents; give input= a folder or file that does")

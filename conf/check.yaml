@@ -21,4 +21,4 @@ hydra:
       corpus.given=[A,B]   the entity types that are given, if not all are, and any given relation
                            or attribute types
 
-      The exit status is 1 if there are errors.
+      The exit status is 1 if there are errors, such as annotations that break the folder's annotation.conf.

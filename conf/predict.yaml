@@ -28,7 +28,7 @@ hydra:
       checkpoint=PATH        a model, a run's folder, a folder of per-type models, or a list [A,B]
       input=PATH             text with a paragraph a line, JSON Lines, PubMed XML, PubTator or BioC, gzipped
                              or not; or a folder of such files, of .txt files, or of standoff or brat files
-      output=PATH            a new .csv table, a new .jsonl file, or a new folder
+      output=PATH            a new .csv table, a new .jsonl file, or a new folder; no other suffix
       folder_format=NAME     standoff or brat; by default the input's, or standoff
       find_entities=true     discard the input's entities, and find them with the model
       'entity_types={A:B}'   read the input's type A as the model's B; Gene is read as Protein already

@@ -1,6 +1,7 @@
 """Runs a command under Hydra, and turns what can go wrong into one line and an exit status."""
 
 import gc
+import io
 import logging
 import os
 import signal
@@ -31,6 +32,9 @@ def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> No
     for name in (argument[2:].partition("=")[0] for argument in sys.argv if argument.startswith("--")):
         if name in keys:
             _stop(f"error: settings take no dashes; write {name}=VALUE", 2)
+    # A Greek letter in a message must not end a command whose output has another encoding.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Annotations and parses are millions of small objects, which the default would scan over and over.
     gc.set_threshold(100_000)
     # torch's idle threads spin for milliseconds, which slows two runs on the same cores tenfold or more.

@@ -33,6 +33,8 @@ class Corpus:
     download: Download | None
     # Named, but with no download: the user puts it in `$BIOEVENT_DATA/corpora/`.
     local: bool = False
+    # Whether an empty .ann says that the text holds nothing, rather than that nobody has annotated it.
+    keep_empty: bool = False
 
     def folder(self, split: str) -> Path | None:
         """Where "train", "devel" or "test" is, downloaded if need be. None if there is no such split."""

@@ -32,8 +32,9 @@ class Split:
 
 
 def read_split(corpus: Corpus, split: str) -> list[Document]:
-    folder = corpus.folder(split)
-    return read_folder(folder, given_types=corpus.given, pattern=corpus.pattern) if folder else []
+    if not (folder := corpus.folder(split)):
+        return []
+    return read_folder(folder, given_types=corpus.given, pattern=corpus.pattern, keep_empty=corpus.keep_empty)
 
 
 def make_splits(corpus: Corpus, folds: int | None, trained_on: Set[str] = frozenset()) -> list[Split]:

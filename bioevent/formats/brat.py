@@ -1,13 +1,21 @@
-"""Writes brat's annotation.conf. Without it, brat flags every annotation of a folder as unknown."""
+"""Writes brat's configuration. Without annotation.conf, brat flags every annotation as unknown."""
 
+import logging
 import re
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from bioevent.annotation.document import Annotation, Attribute, Document, Equivalence, Event, Relation
+from bioevent.errors import InputError
 from bioevent.formats.common.files import create_files
+from bioevent.formats.standoff.project import ANNOTATION_CONF, conf_files
+from bioevent.formats.standoff.rules import Rules
+
+log = logging.getLogger(__name__)
 
 _ANY_OVERLAP = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
 _COPIED = "# Copied from the input, not predicted:"
@@ -31,7 +39,7 @@ def mark_copied(answer: Document, types: Collection[str]) -> Document:
 class AnnotationConf:
     """Gathers types from documents as they stream by: `add` each, then `write`."""
 
-    FILE_NAME = "annotation.conf"
+    FILE_NAME = ANNOTATION_CONF
 
     def __init__(self, documents: Iterable[Document] = ()) -> None:
         self._mention_types: set[str] = set()
@@ -76,10 +84,37 @@ class AnnotationConf:
         """Create `folder`/annotation.conf, never over an existing one."""
         create_files({Path(folder, self.FILE_NAME): self.text()})
 
-    def text(self, copied: Collection[str] = ()) -> str:
-        """`copied` names the relation and attribute types that came with the input, as no .ann file can."""
-        lines = [f"{_COPIED} {' '.join(sorted(copied))}", ""] if copied else []
-        lines += ["[entities]", *sorted(self._mention_types - self._events.keys())]
+    def files(self, source: Path, copied: Collection[str]) -> dict[str, bytes]:
+        """The configuration for predictions on `source`: its project's own, or else one of these types.
+
+        `copied` names the relation and attribute types that came with the input, as no .ann file can.
+        """
+        paths = conf_files(source)
+        files = {name: path.read_bytes() for name, path in paths.items()}
+        if ANNOTATION_CONF in paths:
+            self._warn_of_missing_types([path for path in paths.values() if path.name == ANNOTATION_CONF])
+        conf = files.get(ANNOTATION_CONF, self.text().encode())
+        if conf.startswith(_COPIED.encode()):  # The input was itself predicted.
+            conf = conf.partition(b"\n")[2]
+        if copied:
+            conf = f"{_COPIED} {' '.join(sorted(copied))}\n".encode() + conf.removeprefix(BOM_UTF8)
+        return files | {ANNOTATION_CONF: conf}
+
+    def _warn_of_missing_types(self, paths: Sequence[Path]) -> None:
+        types = {
+            *self._mention_types,
+            *self._attributes,
+            *self._equivalences,
+            *(type for type, *_ in self._relations),
+        }
+        with suppress(InputError):  # A broken file is for `check` to report.
+            projects = [Rules(path) for path in paths]
+            if missing := sorted(type for type in types if not any(rules.knows(type) for rules in projects)):
+                message = "%s lacks %s; add them to its copy in the output, or brat will flag them"
+                log.warning(message, paths[0], ", ".join(missing))
+
+    def text(self) -> str:
+        lines = ["[entities]", *sorted(self._mention_types - self._events.keys())]
         lines += ["", "[relations]", _ANY_OVERLAP]
         lines += [_line(type, fillers) for (type, *_), fillers in sorted(self._relations.items())]
         for type, ends in sorted(self._equivalences.items()):

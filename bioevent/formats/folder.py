@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,8 +16,11 @@ from bioevent.formats.common.validation import require_safe_id
 from bioevent.formats.jsonl import is_jsonl, read_jsonl_answers
 from bioevent.formats.standoff.lines import format_line
 from bioevent.formats.standoff.listing import (
+    ANSWER_SUFFIXES,
     Files,
     has_answers,
+    is_readme,
+    is_unannotated,
     list_folder,
     missing_answers,
     pairing_problem,
@@ -34,25 +38,35 @@ def iter_folder(
     answers: bool = True,
     given_types: Collection[str] | None = None,
     pattern: str = "*",
+    keep_empty: bool = False,
+    unannotated: bool = False,
 ) -> Iterator[Document]:
     """The documents in and below a folder, sorted by id, one in memory at a time.
 
     Without `answers`, no .a2 file is opened and only given annotations are returned. `given_types`
     names the entity types that are given, and `pattern` is a glob on the stem, such as "PMID-*".
     Missing files are reported by this call, and a fault in a file when its document is reached.
+
+    A text is not annotated if it has no annotation file, or an empty .ann and `keep_empty` is false.
+    It is then no gold, and is left out. With `unannotated`, or without `answers`, it is a raw document.
     """
-    listing = _list_documents(Path(path), pattern, answers=answers)
+    folder = Path(path)
+    listing = _list_documents(folder, pattern, ignore=() if answers else ANSWER_SUFFIXES)
+    if answers and not unannotated:
+        listing = _annotated(folder, listing, keep_empty)
+    raw = {id for id, files in listing.items() if is_unannotated(files, keep_empty)}
     problems = [problem for files in listing.values() if (problem := pairing_problem(files))]
     if answers and not problems:
-        problems = [problem for files in listing.values() for problem in missing_answers(files)]
+        problems = [problem for id in listing if id not in raw for problem in missing_answers(listing[id])]
         if len(problems) == len(listing):
             cause = "holds no gold annotations (.a2 or .ann files), as in a test split"
             remedy = "use it for prediction, and train or score on an annotated split"
-            problems = [Problem(Path(path), None, cause, remedy)]
+            problems = [Problem(folder, None, cause, remedy)]
     if problems:
         raise InputError(*problems)
     reader = Reader(given_types, scan_event_types(listing.values()), answers)
     documents = (reader.document(id, files) for id, files in listing.items())
+    documents = (replace(document, raw=True) if document.id in raw else document for document in documents)
     return documents if answers else (document.without_answers() for document in documents)
 
 
@@ -62,12 +76,16 @@ def read_folder(path: Path | str, **options: Any) -> list[Document]:
 
 
 def check_folder(
-    path: Path | str, *, given_types: Collection[str] | None = None, pattern: str = "*"
+    path: Path | str,
+    *,
+    given_types: Collection[str] | None = None,
+    pattern: str = "*",
+    keep_empty: bool = False,
 ) -> tuple[list[Document], list[Problem]]:
-    """The valid documents, and the problems of every file. A folder without any gold is fine."""
+    """The valid annotated documents, and the problems of every file. A folder without any gold is fine."""
 
     def outcomes() -> Iterator[Outcome]:
-        listing = _list_documents(Path(path), pattern, answers=True)
+        listing = _annotated(Path(path), _list_documents(Path(path), pattern), keep_empty, required=False)
         has_gold = any(map(has_answers, listing.values()))
         reader = Reader(given_types, scan_event_types(listing.values()))
         for id, files in listing.items():
@@ -89,14 +107,15 @@ def read_answers(
 ) -> dict[str, Document]:
     """A system's answers by document id, from a folder or a .jsonl file. Unanswered documents are absent.
 
-    An .a2 file takes gold's given annotations, unless it has its own .a1 beside it.
+    An .a2 file takes gold's given annotations, unless it has its own .a1 beside it. An empty file is an
+    answer too: the system found nothing.
     """
     path = Path(path)
     if is_jsonl(path):
         records = read_jsonl_answers(path, {document.id: document.text for document in gold}, given_types)
         return {document.id: records[document.id] for document in _answered(path, records, gold)}
 
-    listing = {id: files for id, files in list_folder(path, ignore=".txt").items() if has_answers(files)}
+    listing = {id: files for id, files in list_folder(path, ignore=[".txt"]).items() if has_answers(files)}
     if not listing:
         raise InputError(Problem(path, None, "holds no .a2 or .ann files", "give the folder of predictions"))
     answered = _answered(path, listing, gold)
@@ -127,30 +146,49 @@ def write_document(folder: Path | str, document: Document, format: Format) -> No
     create_files({Path(folder, name): text for name, text in format_files(document, format).items()})
 
 
+def file_names(id: str, format: Format) -> list[str]:
+    """The paths, below the folder, of the files of an annotated document."""
+    return list(format_files(Document(id, ""), format))
+
+
 def format_files(document: Document, format: Format) -> dict[str, str]:
     """The content of each of a document's files, by its path below the folder."""
     if format not in ("standoff", "brat"):
         raise ValueError(f"the format is 'standoff' or 'brat', not {format!r}")
     given, answer = (".ann", ".ann") if format == "brat" else (".a1", ".a2")
     lines = {".txt": [document.text], given: [], answer: []}
+    if format == "standoff" and document.raw and not document.annotations:
+        del lines[given], lines[answer]  # Empty ones would say that the text has no entities or events.
     for annotation in document.annotations:
         lines[given if annotation.given else answer].append(format_line(annotation))
     return {document.id + suffix: "".join(content) for suffix, content in lines.items()}
 
 
-def _list_documents(folder: Path, pattern: str, *, answers: bool) -> dict[str, Files]:
-    """The files of each annotated text. A text with no annotation file, such as a README, is no document."""
-    listing = list_folder(folder, pattern, ignore="" if answers else ".a2")
+def _list_documents(folder: Path, pattern: str, ignore: Collection[str] = ()) -> dict[str, Files]:
+    listing = {
+        id: files for id, files in list_folder(folder, pattern, ignore).items() if not is_readme(files)
+    }
     if not listing:
         cause = "holds no documents" + ("" if pattern == "*" else f" that match {pattern!r}")
         remedy = "give a folder with an X.txt for each text, and X.a1 and X.a2 or X.ann beside it"
         raise InputError(Problem(folder, None, cause, remedy))
-    annotated = {id: files for id, files in listing.items() if list(files) != [".txt"]}
-    if not annotated:
-        cause = "no text has an annotation file, and entities must be given"
-        raise InputError(Problem(folder, None, cause, "put them in an X.a1 or X.ann beside each X.txt"))
-    if skipped := [f"{id}.txt" for id in listing if id not in annotated]:
-        log.warning(f"{folder}: skipped {len(skipped)} text(s) with no annotation file: {first_few(skipped)}")
+    return listing
+
+
+def _annotated(
+    folder: Path, listing: dict[str, Files], keep_empty: bool, required: bool = True
+) -> dict[str, Files]:
+    """Leaves out the texts that are not annotated, and says how many they are."""
+    annotated = {id: files for id, files in listing.items() if not is_unannotated(files, keep_empty)}
+    left_out = [id for id in listing if id not in annotated]
+    remedy = "put their annotations in X.ann, or X.a1 and X.a2, beside each X.txt"
+    if any(".ann" in listing[id] for id in left_out):
+        remedy = "if an empty .ann means that there is nothing to annotate, set corpus.keep_empty=true"
+    if required and not annotated:
+        raise InputError(Problem(folder, None, f"none of its {len(listing)} text(s) is annotated", remedy))
+    if left_out:
+        count = f"{len(left_out)} of {len(listing)} texts"
+        log.warning(f"{folder}: left out {count} as not annotated ({first_few(left_out)}); {remedy}")
     return annotated
 
 

@@ -35,27 +35,39 @@ def read(path: str | PathLike[str]) -> list[Document]:
 
 
 def iter_with_answers(
-    path: Path, given_types: Collection[str] | None = None, pattern: str = "*", *, gold: bool = False
+    path: Path,
+    given_types: Collection[str] | None = None,
+    pattern: str = "*",
+    *,
+    gold: bool = False,
+    keep_empty: bool = False,
 ) -> Iterator[Document]:
     """What `read` gives, one document at a time. With `gold`, an input that cannot hold answers is refused.
 
-    `given_types` and `pattern` are as in `iter_folder`.
+    `given_types`, `pattern` and `keep_empty` are as in `iter_folder`.
     """
     if is_jsonl(path):
         return iter_jsonl(path, given_types=given_types)
-    answers = gold or any(file.suffix.lower() in (".a2", ".ann") for file in list_files(path))
+    answers = gold or any(file.suffix.lower() in (".a2", ".rel", ".ann") for file in list_files(path))
     if answers or is_annotated(path):
-        return iter_folder(path, answers=answers, given_types=given_types, pattern=pattern)
+        return iter_folder(
+            path,
+            answers=answers,
+            given_types=given_types,
+            pattern=pattern,
+            keep_empty=keep_empty,
+            unannotated=not gold,
+        )
     return documents_of(_iter_files(path, raw=False))
 
 
 def check_input(
-    path: Path, given_types: Collection[str] | None = None, pattern: str = "*"
+    path: Path, given_types: Collection[str] | None = None, pattern: str = "*", keep_empty: bool = False
 ) -> tuple[list[Document], list[Problem]]:
     """The valid documents of a corpus folder or a .jsonl file, and all its problems."""
     if is_jsonl(path):
         return check_jsonl(path, given_types=given_types)
-    return check_folder(path, given_types=given_types, pattern=pattern)
+    return check_folder(path, given_types=given_types, pattern=pattern, keep_empty=keep_empty)
 
 
 def iter_documents(

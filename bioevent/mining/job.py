@@ -49,7 +49,7 @@ class Job:
         # A corpus is predicted again and again. Literature is read once, and its parses would fill the disk.
         cache = annotated and not settings.scheduler if settings.cache is None else settings.cache
         settings = replace(settings, checkpoint=paths, cache=cache)
-        return cls(settings, digest.hexdigest(), output_format(Path(settings.output), folder))
+        return cls(settings, digest.hexdigest(), output_format(settings.output, folder))
 
     def load(self, device: str | None = None) -> "Extractor":
         # On a CPU, torch keeps a kernel for each of a thousand batch shapes, which seldom recur here.

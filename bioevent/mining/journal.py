@@ -14,12 +14,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from bioevent.errors import BioeventError
 from bioevent.mining.outputs import ITSELF
 from bioevent.model.entity_types import Unusable
-from bioevent.storage import PARTIAL, require_unused, write_json
+from bioevent.storage import PARTIAL, require_unused, sole_writer, write_atomically, write_json
 
 UNFINISHED = ".unfinished"
 
@@ -50,27 +48,21 @@ class Journal:
     @contextmanager
     def open(self, settings: dict[str, Any]) -> Iterator[None]:
         """Takes up the unfinished run, if there is one. The journal goes when the block ends well."""
-        is_new = not self.output.exists()
-        self.folder.mkdir(parents=True, exist_ok=True)
         try:
-            lock = FileLock(self.folder / "lock").acquire(blocking=False)
-        except Timeout:
-            raise BioeventError(f"another run is writing {self.output}; wait for it, or stop it") from None
-        finished = False
-        try:
-            with lock:
+            with sole_writer(self.output, self.folder / "lock"):
                 self._require_unfinished_or_new()
                 self.state = self._saved(settings) if self._has_output() else State(settings)
-                yield
-                finished = True
+                finished = False
+                try:
+                    yield
+                    finished = True
+                finally:
+                    if finished or not self._has_output():
+                        for path in (self.path, *self.folder.glob(f"{PARTIAL}*")):
+                            path.unlink(missing_ok=True)
         finally:
-            if finished or not self._has_output():
-                for path in (self.path, self.folder / "lock", *self.folder.glob(f"{PARTIAL}*")):
-                    path.unlink(missing_ok=True)
-                with suppress(OSError):  # Each goes only if it is empty.
-                    self.folder.rmdir()
-                    if is_new and self.is_folder:
-                        self.output.rmdir()
+            with suppress(OSError):  # It goes only if it is empty.
+                self.folder.rmdir()
 
     def write(self, files: dict[str, str], input_digest: str, unusable: Unusable) -> None:
         """Adds one chunk."""
@@ -85,11 +77,18 @@ class Journal:
     def catch_up(self) -> None:
         """Adds what the output lacks of the latest chunk."""
         for name, text in self.state.pending.items():
-            self.add(name, text)
+            self.add(name, text.encode())
 
-    def add(self, name: str, text: str) -> None:
-        """Completes a file with `text`, of which it may already have a part."""
-        path, data = self.output / name, text.encode()
+    def restore(self, files: dict[str, str]) -> None:
+        """Writes those of an earlier chunk's files that have gone from the folder."""
+        for name, text in files.items():
+            if not (self.output / name).exists():
+                with write_atomically(self.output / name) as file:
+                    file.write(text.encode())
+
+    def add(self, name: str, data: bytes) -> None:
+        """Completes a file with `data`, of which it may already have a part."""
+        path = self.output / name
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with path.open("a+b") as file:

@@ -1,7 +1,7 @@
 """Writes documents to a new file or folder, in the format that its name implies."""
 
 from collections.abc import Iterable, Sequence
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -11,16 +11,18 @@ from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.common.arguments import as_documents, as_path
 from bioevent.formats.common.files import writing
+from bioevent.formats.common.records import documents_of
 from bioevent.formats.common.validation import require_safe_id
 from bioevent.formats.folder import Format, format_files, write_document
-from bioevent.formats.jsonl import format_record, is_jsonl
+from bioevent.formats.jsonl import format_record
+from bioevent.mining.collisions import reject_collisions
 from bioevent.mining.table import CSV_HEADER, format_rows, table_rows
-from bioevent.storage import PARTIAL
+from bioevent.storage import PARTIAL, file_suffix
 
 OutputFormat = Format | Literal["jsonl", "csv"]
 # The name, below the output's path, of an output that is one file.
 ITSELF = ""
-_NOT_WRITTEN = (".json", ".tsv", ".txt", ".xml", ".xlsx", ".pubtator", ".gz")
+_FILE_FORMATS: dict[str, OutputFormat] = {".csv": "csv", ".jsonl": "jsonl"}
 
 
 def write(
@@ -30,8 +32,8 @@ def write(
 
     Documents are taken one at a time. The output appears when it is complete, and never replaces anything.
     """
-    path = as_path(path)
-    chosen = output_format(path, format or "standoff")
+    as_typed, path = path, as_path(path)
+    chosen = output_format(fspath(as_typed), format or "standoff")
     if format and (format != chosen or format not in ("standoff", "brat")):
         raise BioeventError(
             f"format={format!r} does not fit {path}; only a folder takes one: standoff or brat"
@@ -47,16 +49,20 @@ def write(
                     file.write(CSV_HEADER if chosen == "csv" else "")
                     file.writelines(format_output([document], chosen)[ITSELF] for document in checked)
             else:
-                _write_folder(checked, draft, chosen)
+                _write_folder(documents_of(reject_collisions(checked, path)), draft, chosen)
             _require_new(path)  # Writing may have taken hours.
             draft.rename(path)
 
 
-def output_format(path: Path, folder_format: Format) -> OutputFormat:
-    if (ending := path.suffix.lower()) in _NOT_WRITTEN:
-        remedy = "give a new folder, or a name that ends in .csv or .jsonl"
-        raise InputError(Problem(path, None, f"cannot write {ending} files", remedy))
-    return "jsonl" if is_jsonl(path) else "csv" if ending == ".csv" else folder_format
+def output_format(output: Path | str, folder_format: Format) -> OutputFormat:
+    """Give `output` as it was typed, since a `Path` loses the final slash that marks a folder."""
+    suffix = file_suffix(output)
+    if suffix and suffix not in _FILE_FORMATS:
+        remedy = (
+            f"end the name in {' or '.join(_FILE_FORMATS)}, or in / for a folder of standoff or brat files"
+        )
+        raise InputError(Problem(Path(output), None, f"cannot write {suffix} files", remedy))
+    return _FILE_FORMATS[suffix] if suffix else folder_format
 
 
 def format_output(

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.brat import AnnotationConf
-from bioevent.formats.folder import is_annotated, iter_folder
+from bioevent.formats.folder import file_names, is_annotated, iter_folder
 from bioevent.formats.inputs import iter_outcomes
 from bioevent.formats.registry import READABLE
 from bioevent.mining.chunks import Chunk, split_chunks
 from bioevent.mining.cluster import run_on_cluster
+from bioevent.mining.collisions import reject_collisions
 from bioevent.mining.job import Job
 from bioevent.mining.journal import Journal
 from bioevent.mining.outputs import ITSELF
@@ -54,8 +55,8 @@ def mine(settings: PredictSettings) -> Summary:
     journal = Journal(output, is_folder=job.format in ("standoff", "brat"))
     require_outside(output, source)
     # Reading is quick beside predicting, so a broken corpus stops the run before anything is written.
-    total = sum(1 for _ in iter_outcomes(source)) if is_annotated(source) else None
-    chunks = split_chunks(iter_outcomes(source, settings.find_entities), settings.chunk)
+    total = _count_documents(source) if is_annotated(source) else None
+    chunks = _read_chunks(job, journal)
     first = next(chunks, Chunk())
     if not first.documents:  # The fault is then the whole input's.
         raise first.errors[0] if first.errors else InputError(Problem(source, None, "no text here", READABLE))
@@ -68,7 +69,8 @@ def mine(settings: PredictSettings) -> Summary:
         _require_usable_entities(source, first.documents, extractor)
 
     with journal.open(_what_decides_the_output(job)):
-        summary = _pass_written(chunks, journal)
+        summary, incomplete = _pass_written(chunks, job, journal)
+        _write_again(incomplete, job, journal, extractor)
         results = (
             run_on_cluster(settings.scheduler, job, chunks)
             if settings.scheduler
@@ -87,20 +89,36 @@ def mine(settings: PredictSettings) -> Summary:
                 journal.write(files, chunk.digest, summary.unusable)
                 bar.update(len(chunk.documents))
         if job.format == "brat":
-            conf = AnnotationConf(iter_folder(output))
-            journal.add(conf.FILE_NAME, conf.text(copied=conf.relation_types - extractor.relation_types))
+            conf = AnnotationConf(iter_folder(output, keep_empty=True))
+            for name, data in conf.files(source, conf.relation_types - extractor.relation_types).items():
+                journal.add(name, data)
     extractor.warn(summary.unusable)
     return summary
+
+
+def _count_documents(folder: Path) -> int:
+    counts = Counter(document.raw for document in iter_folder(folder, answers=False))
+    if counts[True]:
+        log.info("%d of %d texts are not annotated, and are read as raw text", counts[True], counts.total())
+    return counts.total()
+
+
+def _read_chunks(job: Job, journal: Journal) -> Iterator[Chunk]:
+    outcomes = iter_outcomes(job.settings.input, job.settings.find_entities)
+    if journal.is_folder:
+        outcomes = reject_collisions(outcomes, journal.output)
+    return split_chunks(outcomes, job.settings.chunk)
 
 
 def _require_usable_entities(source: Path, first: list[Document], extractor: "Extractor") -> None:
     """An input with none would give no events, after hours. It is read only until one turns up."""
     unknown: Counter[str] = Counter()
-    if not any(document.entities for document in first):
+    entities = sum(len(document.entities) for document in first)
+    if not entities or extractor.count_unusable(first).entities.total() < entities:
         return
     for document in (outcome for outcome in iter_outcomes(source) if isinstance(outcome, Document)):
         unusable = extractor.count_unusable([document]).entities
-        if unusable.total() < len(document.entities):
+        if unusable.total() < len(document.entities) or (document.raw and extractor.tagger):
             return
         unknown += unusable
     raise BioeventError(
@@ -115,16 +133,35 @@ def _what_decides_the_output(job: Job) -> dict[str, Any]:
     return {"checkpoint": job.model, "folder_format": job.format} | {name: settings[name] for name in names}
 
 
-def _pass_written(chunks: Iterator[Chunk], journal: Journal) -> Summary:
-    """Reads past what an earlier run wrote, which must have been these very documents."""
+def _pass_written(chunks: Iterator[Chunk], job: Job, journal: Journal) -> tuple[Summary, set[int]]:
+    """Reads past what an earlier run wrote, which must have been these very documents.
+
+    Also returns the numbers of the chunks that have lost a file since.
+    """
     state = journal.state
     summary, digest = Summary(unusable=Unusable(Counter(state.unknown_types), state.raw)), ""
+    incomplete = set()
     if state.chunks:
-        for chunk in progress_bar("Resuming", "chunks", islice(chunks, state.chunks), total=state.chunks):
+        written = progress_bar("Resuming", "chunks", islice(chunks, state.chunks), total=state.chunks)
+        for number, chunk in enumerate(written):
             summary.count(chunk)
             digest = chunk.digest
+            if job.format == "standoff" or job.format == "brat":
+                names = (name for d in chunk.documents for name in file_names(d.id, job.format))
+                if not all((journal.output / name).exists() for name in names):
+                    incomplete.add(number)
         if digest != state.input_digest:
             raise journal.refusal("it was begun with another input")
         journal.catch_up()
         log.info("Going on after %d documents", summary.documents)
-    return summary
+    return summary, incomplete - {state.chunks - 1}  # The journal held the last one's files.
+
+
+def _write_again(numbers: Collection[int], job: Job, journal: Journal, extractor: "Extractor") -> None:
+    """Whole chunks are predicted again, since a document's scores depend on its batch."""
+    if numbers:
+        log.warning("Files have gone from %s since the run stopped, and are written again", journal.output)
+        chunks = islice(_read_chunks(job, journal), max(numbers) + 1)
+        wanted = (chunk for number, chunk in enumerate(chunks) if number in numbers)
+        for chunk in progress_bar("Writing again", "chunks", wanted, total=len(numbers)):
+            journal.restore(job.run(extractor, chunk.documents).files)

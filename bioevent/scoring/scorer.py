@@ -1,5 +1,6 @@
 """Scores answers against gold as the shared tasks' official tools do."""
 
+import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,8 @@ from bioevent.scoring.counts import Counts, Tally
 from bioevent.scoring.items import invalid
 from bioevent.scoring.report import Report
 from bioevent.scoring.verdicts import Verdicts
+
+log = logging.getLogger(__name__)
 
 RULES = {"genia": genia.judge, "general": general.judge}
 TASKS = (1, 2, 3)
@@ -60,6 +63,10 @@ class Scorer:
         if extra := answers.keys() - {document.id for document in gold}:
             cause = f"there is no gold document {min(extra)}"
             raise invalid(answers[min(extra)], cause, "remove this answer or add its gold document")
+        if unannotated := {document.id for document in gold if document.raw and not document.annotations}:
+            log.warning("Left out %d gold document(s) that are not annotated.", len(unannotated))
+            gold = [document for document in gold if document.id not in unannotated]
+            answers = {id: answer for id, answer in answers.items() if id not in unannotated}
 
         is_genia = self.rules == "genia"
         if entities is None:

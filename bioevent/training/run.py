@@ -4,7 +4,7 @@ import logging
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, replace
 from functools import reduce
 from operator import add
@@ -23,7 +23,7 @@ from bioevent.pages.report import write_run_pages
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainerSettings, TrainSettings
-from bioevent.storage import CONFIG_FILE, PARTIAL, REPORT_FILE, require_unused, write_json
+from bioevent.storage import CONFIG_FILE, PARTIAL, REPORT_FILE, require_unused, sole_writer, write_json
 from bioevent.training.fitting import RESUME_FILE
 from bioevent.training.recipe import Recipe, folder_name
 
@@ -37,6 +37,13 @@ def train(settings: TrainSettings) -> Report | None:
     is_first = _is_first_process(settings.trainer)
     if is_first and not settings.resume:
         require_unused(output, folder=True)
+    with sole_writer(output) if is_first else nullcontext():
+        return _train(settings, output, is_first)
+
+
+def _train(settings: TrainSettings, output: Path, is_first: bool) -> Report | None:
+    if is_first and (output / REPORT_FILE).exists():
+        raise BioeventError(f"another run has just finished in {output}; there is nothing left to do")
     scorer = Scorer(settings.corpus.rules, settings.corpus.task, "approximate")
     start = load_checkpoint(settings.init) if settings.init else Checkpoint([], None)
     splits = make_splits(settings.corpus, settings.folds, start.trained_on)

@@ -4,3 +4,4 @@ defaults: [custom, _self_]
 
 name: ade
 local: true
+keep_empty: true

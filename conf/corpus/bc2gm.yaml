@@ -4,3 +4,4 @@ defaults: [custom, _self_]
 
 name: bc2gm
 local: true
+keep_empty: true

@@ -10,3 +10,4 @@ rules: general  # genia or general
 task: 2         # 1 leaves sites and locations out of the score
 download: null
 local: false    # true: look for it in $BIOEVENT_DATA/corpora/NAME
+keep_empty: false  # true: an empty .ann is a text with nothing in it, and not one still to annotate

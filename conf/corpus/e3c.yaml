@@ -4,3 +4,4 @@ defaults: [custom, _self_]
 
 name: e3c
 local: true
+keep_empty: true

@@ -41,6 +41,13 @@ def test_check_lists_every_problem_and_warns_of_scarce_types_and_shared_papers(t
         assert expected in shown
 
 
+def test_check_quotes_any_text_in_any_encoding(tmp_path):
+    (tmp_path / "a.txt").write_text("TNF-α", encoding="utf-8")
+    (tmp_path / "a.ann").write_text("T1\tProtein 0 5\tTNF-a\n")
+    shown = run("check", f"input={tmp_path}", env={"PYTHONIOENCODING": "cp1252"}, status=1).stdout
+    assert "TNF-\\u03b1" in shown
+
+
 def test_a_word_that_only_the_vectors_know_keeps_its_vector_in_the_checkpoint(tmp_path):
     shutil.copytree(SAMPLE / "train", tmp_path / "text")
     (tmp_path / "text" / "more.txt").write_text("The zebrafish swims.\n" * 10)

@@ -3,16 +3,17 @@ from drawn import ANSWER, GOLD
 from running import run
 
 from bioevent import limits
-from bioevent.commands.config import compose_config
+from bioevent.commands.config import compose_config, to_settings
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import write_document
 from bioevent.formats.jsonl import format_record
+from bioevent.settings import ViewSettings
 from bioevent.view import main
 
 
 def view(folder, *overrides, output="out.html"):
-    main(compose_config("view", [f"output={folder / output}", *overrides]))
+    main(to_settings(compose_config("view", [f"output={folder / output}", *overrides]), ViewSettings))
     return (folder / output).read_text("utf-8")
 
 

@@ -4,10 +4,18 @@ import sys
 import pytest
 from formats.example import A1, A2, BRAT, STANDOFF, TEXT, given_ids
 
-from bioevent.annotation.document import Document, Event, Link, Mention, Span
+import bioevent
+from bioevent.annotation.document import Document, Event, Link, Mention, Normalization, Span
 from bioevent.errors import InputError
 from bioevent.formats.brat import AnnotationConf
-from bioevent.formats.folder import check_folder, folder_format, iter_folder, read_folder, write_document
+from bioevent.formats.folder import (
+    check_folder,
+    folder_format,
+    iter_folder,
+    read_answers,
+    read_folder,
+    write_document,
+)
 
 
 def test_a_document_is_read(save):
@@ -26,7 +34,7 @@ def test_ids_are_sorted_paths_and_other_files_are_ignored(save, caplog):
     others = ["._b.txt", "._b.a1", ".ipynb_checkpoints/b.a2", "b.json", "README", "README.txt", "LICENSE.txt"]
     folder = save(files | dict.fromkeys(others, b"\xff"))
     assert [document.id for document in read_folder(folder)] == ids
-    assert [record.getMessage().count("skipped 2 text") for record in caplog.records] == [1]
+    assert not caplog.records
     assert [document.id for document in read_folder(folder, pattern="2.*")] == ids[:1]
 
 
@@ -81,8 +89,8 @@ def test_given_types_narrow_what_is_given(save, name):
     ("files", "answers", "message"),
     [
         ({}, True, "holds no documents"),
-        ({"d.txt": TEXT}, False, "entities must be given"),
-        ({"d.txt": TEXT, "d.a2": A2}, False, "entities must be given"),
+        ({"d.txt": TEXT}, True, "none of its 1 text.* is annotated; put their annotations"),
+        ({"d.txt": TEXT, "d.ann": ""}, True, "none of its 1 text.*keep_empty=true"),
         ({"d.txt": TEXT, "d.a1": A1}, True, "no gold annotations"),
         (STANDOFF | {"e.txt": TEXT, "e.a1": A1}, True, "e.txt: e.a2 is missing"),
         (STANDOFF | {"e.a1": A1}, False, "e.a1: its text, e.txt, is missing"),
@@ -175,3 +183,44 @@ def test_annotation_conf_covers_every_document(save, tmp_path):
 def test_reading_imports_nothing_heavy():
     code = "import sys, bioevent.formats.folder; assert not {'torch', 'numpy', 'hydra'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_answers_are_read_from_a_rel_file_too(save):
+    rel = "T6\tEntity 8 13\tstudy\nR1\tProtein-Component Arg1:T1 Arg2:T6\n"
+    folder = save({"d.txt": TEXT, "d.a1": A1, "d.rel": rel})
+    [document] = gold = bioevent.read(folder)
+    assert str(document.relations["R1"]) == "Protein-Component(Arg1=TNF-α, Arg2=study)"
+    assert given_ids(document) == ["T1", "T2", "T3"]
+    assert read_answers(save({"d.rel": rel}), gold) == {"d": document}
+    [both] = read_folder(save(STANDOFF | {"d.rel": rel}))
+    assert (len(both.events), len(both.relations)) == (2, 1)
+    assert read_folder(save(STANDOFF | {"d.rel": b"\xff"}), answers=False) == [document.without_answers()]
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out"])
+def test_an_event_without_a_trigger_is_a_relation(save, tmp_path, name):
+    lines = "R1\tNear A:T1 B:T2\nE1\tBinds_To Agent:T2 Target:T3\nM1\tNegation E1\n"
+    [document] = read_folder(save(STANDOFF | {"d.a2": lines}))
+    assert not document.events
+    assert str(document.relations["R2"]) == "Binds_To[Negation](Agent=TRAF2, Target=CD40)"
+    bioevent.write(document, tmp_path / name)
+    assert set(bioevent.read(tmp_path / name)[0].annotations) == set(document.annotations)
+
+
+def test_a_normalization_is_read_as_the_later_shared_tasks_write_it(save):
+    [document] = read_folder(save(STANDOFF | {"d.a2": "N1\tOntoBiotope Annotation:T1 Referent:OBT:01\n"}))
+    assert document.select(Normalization) == (Normalization("N1", "OntoBiotope", "T1", "OBT:01", ""),)
+
+
+@pytest.mark.parametrize(
+    ("type", "reference", "written"),
+    [
+        ("Reference", "7157", "Gene:7157"),
+        ("Reference", "MESH:D1", "MESH:D1"),
+        ("Taxon", "9606", "Taxon:9606"),
+    ],
+)
+def test_a_written_normalization_names_a_database(tmp_path, type, reference, written):
+    annotations = Mention("T1", "Gene", (Span(0, 3),)), Normalization("N1", type, "T1", reference, "")
+    write_document(tmp_path, Document("d", "p53", annotations), "brat")
+    assert (tmp_path / "d.ann").read_text().splitlines()[1] == f"N1\t{type} T1 {written}\t"

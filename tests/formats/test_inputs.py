@@ -275,7 +275,10 @@ def test_only_texts_whose_entities_nobody_marked_are_raw(save):
         Document("sub/b", "Three.", raw=True),
     ]
     annotated = save(texts | {"sub/b.a1": ""})
-    assert list(iter_documents(annotated)) == [Document("sub/b", "Three.")]
+    assert list(iter_documents(annotated)) == [
+        Document("a", texts["a.txt"], raw=True),
+        Document("sub/b", "Three."),
+    ]
     assert list(iter_texts(annotated)) == ["One.", "Two.", "Three."]
     documents = [Document("a", "One.", raw=True), Document("b", "Two.")]
     assert list(iter_documents(save({"d.jsonl": "".join(map(format_record, documents))}))) == documents

@@ -109,7 +109,7 @@ ALL_KINDS = A1 + A2 + "*\tEquiv T1 T2\nR1\tR A:T1 B:T2\nA1\tA E1 x\nN1\tRef T1 D
 @given(text=st.just(TEXT) | damaged(TEXT), lines=damaged(ALL_KINDS) | st.binary())
 def test_damaged_files_raise_nothing_but_input_errors(save, text, lines):
     folder = save({"d.txt": text, "d.ann": lines})
-    documents, problems = check_folder(folder)
+    documents, problems = check_folder(folder, keep_empty=True)
     assert bool(documents) != bool(problems)
     with suppress(InputError):
         read_answers(folder, read_folder(save(BRAT)))

@@ -64,7 +64,7 @@ def test_a_failure_leaves_nothing(tmp_path, name, documents, message):
 @pytest.mark.parametrize(
     ("name", "format", "message"),
     [
-        ("d.csv", None, "cannot make a table"),
+        ("net.graphml", None, "cannot write .graphml files; end the name in .csv or .jsonl"),
         ("d.xml", None, "cannot write .xml"),
         ("d", "bioc", "standoff or brat"),
         ("d.jsonl", "brat", "only a folder"),
@@ -73,3 +73,33 @@ def test_a_failure_leaves_nothing(tmp_path, name, documents, message):
 def test_a_wrong_output_is_explained(tmp_path, name, format, message):
     with pytest.raises(BioeventError, match=message):
         bioevent.write(ONE, tmp_path / name, format)
+
+
+@pytest.mark.parametrize("name", ["run-0.5", "out.v2", "ge11.devel/"])
+def test_a_folders_name_may_have_a_dot(tmp_path, name):
+    bioevent.write(ONE, f"{tmp_path}/{name}")
+    assert (tmp_path / name / "one.txt").is_file()
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ("a", "a.txt/b"),
+        ("x/a.a2/b/c", "x/a"),
+        ("TP53", "Tp53"),
+        ("caf\xe9", "cafe\u0301"),
+        ("Annotation.conf/a",),
+    ],
+)
+def test_ids_whose_files_would_collide_are_refused_in_a_folder_alone(tmp_path, ids):
+    documents = [Document(id, "Text.") for id in ids]
+    with pytest.raises(BioeventError, match="would collide"):
+        bioevent.write(documents, tmp_path / "out")
+    assert not any(tmp_path.iterdir())
+    bioevent.write(documents, tmp_path / "out.jsonl")
+
+
+def test_ids_that_only_look_alike_are_written(tmp_path):
+    ids = ["a", "a.txt", "a/b", "c.txt/d", "c.txt/e"]
+    bioevent.write([Document(id, "Text.") for id in ids], tmp_path / "out")
+    assert [document.id for document in bioevent.read(tmp_path / "out")] == ids

@@ -9,6 +9,7 @@ import pytest
 
 from bioevent.annotation.document import Event, Link, Mention, Span
 from bioevent.errors import BioeventError
+from bioevent.formats.brat import read_copied_types
 from bioevent.formats.jsonl import iter_jsonl
 from bioevent.mining.job import Job
 from bioevent.mining.journal import Journal
@@ -205,3 +206,80 @@ def test_two_runs_cannot_write_one_output(predict, source, tmp_path):
         pytest.raises(BioeventError, match="another run"),
     ):
         predict("out", **source("Gene"))
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Writes a brat project, in which `docs/` has one annotated text, and any further files."""
+
+    def project(files):
+        annotated = {"docs/a.txt": "TRAF2 binds.", "docs/a.ann": "T1\tProtein 0 5\tTRAF2\n"}
+        for name, text in (annotated | files).items():
+            (tmp_path / "project" / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "project" / name).write_bytes(text.encode())
+        return {"input": str(tmp_path / "project" / "docs")}
+
+    return project
+
+
+def test_texts_that_are_not_annotated_have_their_entities_found(predict, project, caplog):
+    texts = {"docs/b.txt": "STAT6 binds.", "docs/b.ann": "", "docs/c.txt": "FOXP3 binds."}
+    with caplog.at_level("INFO", "bioevent"):
+        summary, files = predict("out", **project(texts | {"docs/README.txt": "About these."}))
+    assert (summary.documents, summary.skipped, summary.found["events"]) == (3, 0, 3)
+    assert b"STAT6" in files["b.ann"]
+    assert b"FOXP3" in files["c.ann"]
+    assert caplog.text.count("2 of 3 texts are not annotated") == 1
+
+
+def test_a_projects_configuration_is_carried_over(predict, project, caplog):
+    conf = {
+        "annotation.conf": "\ufeff# Ours\r\n[entities]\r\nProtein\r\n",
+        "visual.conf": "overruled",
+        "docs/visual.conf": "[labels]",
+        "docs/tools.conf": "[options]",
+        "docs/part/kb_shortcuts.conf": "P Protein",
+    }
+    _, files = predict("out", **project(conf))
+    assert {name: data.decode() for name, data in files.items() if name.endswith(".conf")} == {
+        name.removeprefix("docs/"): text for name, text in conf.items()
+    }
+    assert "annotation.conf lacks Binding" in caplog.text
+
+
+def test_a_carried_configuration_still_names_the_copied_types(predict, project, tmp_path):
+    conf = "[entities]\nProtein\n"
+    changes = project({"annotation.conf": conf, "docs/a.ann": "T1\tProtein 0 5\tTRAF2\nA1\tHuman T1\n"})
+    _, files = predict("out", **changes)
+    assert read_copied_types(tmp_path / "out") == {"Human"}
+    assert files["annotation.conf"].decode().partition("\n")[2] == conf
+    assert predict("again", input=str(tmp_path / "out"))[1]["annotation.conf"] == files["annotation.conf"]
+
+
+@pytest.mark.parametrize("format", ["standoff", "brat"])
+def test_files_deleted_before_a_resume_are_written_again(predict, source, kill, tmp_path, format):
+    changes = source(*MIXED) | {"folder_format": format}
+    whole = predict("whole", **changes)
+    kill("out", 13, **changes)
+    for path in [*(tmp_path / "out").glob("0.*"), tmp_path / "out" / "3.txt"]:
+        path.unlink()
+    (tmp_path / "out" / "1.txt").write_bytes(edited := whole[1]["1.txt"] + b" More.")
+    assert predict("out", **changes) == (whole[0], whole[1] | {"1.txt": edited})
+
+
+def test_a_record_whose_files_would_collide_is_skipped_in_a_folder(predict, tmp_path, caplog):
+    records = (json.dumps({"id": id, "text": "TRAF2 binds."}) for id in ("a", "a.txt/b", "A", "c"))
+    (tmp_path / "in.jsonl").write_text("\n".join(records))
+    summary, files = predict("out", input=str(tmp_path / "in.jsonl"))
+    assert (summary.skipped, {name[0] for name in files}) == (2, {"a", "c"})
+    assert "'a.txt/b' would collide with those of 'a'" in caplog.text
+    assert predict("out.jsonl", input=str(tmp_path / "in.jsonl"))[0].documents == 4
+
+
+def test_a_skipped_file_is_reported_once(predict, source, tmp_path, caplog):
+    source("Protein")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "in.jsonl").rename(tmp_path / "data" / "in.jsonl")
+    (tmp_path / "data" / "notes.txt").write_text("About these.")
+    predict("out.jsonl", input=str(tmp_path / "data"))
+    assert caplog.text.count("notes.txt") == 1

@@ -28,6 +28,8 @@ def _syntax(fields: str, example: str, *, has_text: bool = False) -> tuple[re.Pa
     return re.compile(rf"({_ID}) *\t *({_NAME}){fields}{ending}"), example
 
 
+# The BioNLP 2013 and 2016 tasks write "Annotation:T1 Referent:562" for "T1 562".
+_REFERENCE = rf" +(?:Annotation:)?({_ID}) +(?:Referent:)?(\S{{1,500}})"
 _ATTRIBUTE = rf" +({_ID})(?: +(\S(?:[^\t]*\S)?))?"
 # A pattern and an example for each kind of line, by its first character.
 _SYNTAX = {
@@ -37,9 +39,11 @@ _SYNTAX = {
     "M": _syntax(_ATTRIBUTE, "M1<TAB>Negation E1"),
     "A": _syntax(_ATTRIBUTE, "A1<TAB>Certainty E1 High"),
     "*": _syntax(rf"((?: +{_ID}){{2,}}+)", "*<TAB>Equiv T1 T2"),
-    "N": _syntax(rf" +({_ID}) +({_NAME})", "N1<TAB>Reference T1 UniProt:Q12933<TAB>TRAF2", has_text=True),
+    "N": _syntax(_REFERENCE, "N1<TAB>Reference T1 UniProt:Q12933<TAB>TRAF2", has_text=True),
     "#": _syntax(rf" +({_ID})", "#1<TAB>AnnotatorNotes T1<TAB>a remark", has_text=True),
 }
+# Some shared tasks give events no trigger: "E1<TAB>Binds_To Agent:T1 Target:T2". That is a relation.
+_WITHOUT_TRIGGER = re.compile(rf"E\S* *\t *{_ID} ")
 
 
 def parse_line(line: str, *, given: bool = False) -> tuple[Annotation, str | None]:
@@ -51,6 +55,8 @@ def parse_line(line: str, *, given: bool = False) -> tuple[Annotation, str | Non
         remedy = f"start each line with one of {' '.join(_SYNTAX)}"
         raise Malformed(f"unknown kind of line {excerpt(line)}", remedy)
     pattern, example = _SYNTAX[kind]
+    if _WITHOUT_TRIGGER.match(line):
+        kind, pattern = "R", _SYNTAX["R"][0]
     if not (match := pattern.fullmatch(line)):
         cause = "malformed line" if "\t" in line else "no tab after the id in"
         raise Malformed(f"{cause} {excerpt(line)}", f"write it like '{example}'")
@@ -85,13 +91,22 @@ def format_line(annotation: Annotation) -> str:
         case Equivalence():
             rest = f" {' '.join(annotation.members)}"
         case Normalization():
-            rest = f" {annotation.target} {annotation.reference}\t{annotation.text}"
+            rest = f" {annotation.target} {_with_database(annotation)}\t{annotation.text}"
         case Note():
             rest = f" {annotation.target}\t{annotation.text}"
         case _:
             raise TypeError(f"standoff has no line for {annotation!r}")
     # A span may cross a line break, but its quote may not.
     return f"{annotation.id}\t{annotation.type}{rest}".replace("\r", " ").replace("\n", " ") + "\n"
+
+
+def _with_database(normalization: Normalization) -> str:
+    """brat refuses a line without `DATABASE:`. Where the input names none, the entity's type stands in."""
+    if re.search(r".:.", normalization.reference):
+        return normalization.reference
+    entity = normalization.document.mentions.get(normalization.target)
+    name = entity.type if entity and normalization.type == "Reference" else normalization.type
+    return f"{name}:{normalization.reference}"
 
 
 def _parse_links(arguments: str) -> tuple[Link, ...]:

@@ -1,34 +1,56 @@
 """Groups the files of a folder by document, and finds those that are missing or in conflict."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from bioevent.errors import InputError, Problem
-from bioevent.formats.common.files import walk
+from bioevent.formats.common.files import read_text, walk
 
 # The files of one document, by suffix.
 Files = dict[str, Path]
+# Where standoff keeps its answers. The shared task on entity relations named its files `.rel`.
+ANSWER_SUFFIXES = (".a2", ".rel")
+ANNOTATION_SUFFIXES = (".a1", *ANSWER_SUFFIXES, ".ann")
+
+_NOT_DOCUMENTS = ("readme", "license", "licence", "copying", "changelog")
+_MAX_BLANK_BYTES = 1000
 
 
-def list_folder(folder: Path, pattern: str = "*", ignore: str = "") -> dict[str, Files]:
-    """Files by document id, sorted. `pattern` is a glob on the stem, and `ignore` a suffix to leave out."""
+def list_folder(folder: Path, pattern: str = "*", ignore: Collection[str] = ()) -> dict[str, Files]:
+    """Files by document id, sorted. `pattern` is a glob on the stem, and `ignore` suffixes to leave out."""
     if not folder.is_dir():
         cause = "not a folder" if folder.exists() else "no such folder"
         raise InputError(Problem(folder, None, cause, "give a folder of standoff or brat files"))
+    wanted = {".txt", *ANNOTATION_SUFFIXES} - {*ignore}
     found: dict[str, Files] = defaultdict(dict)
     for parent, names in walk(folder):
         prefix = "".join(f"{part}/" for part in parent.relative_to(folder).parts)
         for name in names:
             stem, dot, extension = name.rpartition(".")
             suffix = dot + extension.lower()
-            if suffix in (".txt", ".a1", ".a2", ".ann") and suffix != ignore and fnmatchcase(stem, pattern):
+            if suffix in wanted and fnmatchcase(stem, pattern):
                 found[prefix + stem][suffix] = parent / name
     return dict(sorted(found.items()))
 
 
 def has_answers(files: Files) -> bool:
-    return ".a2" in files or ".ann" in files
+    return any(suffix in files for suffix in (*ANSWER_SUFFIXES, ".ann"))
+
+
+def is_readme(files: Files) -> bool:
+    """Whether it is a text about the corpus, with no annotation file, rather than a document."""
+    return list(files) == [".txt"] and files[".txt"].stem.lower().startswith(_NOT_DOCUMENTS)
+
+
+def is_unannotated(files: Files, keep_empty: bool = False) -> bool:
+    """Whether the text has no annotation file, or only the empty .ann that brat needs to open it."""
+    if files.keys() == {".txt", ".ann"} and not keep_empty:
+        with suppress(InputError):  # A larger file is not blank, and an unreadable one is reported later.
+            return not read_text(files[".ann"], _MAX_BLANK_BYTES).strip()
+    return list(files) == [".txt"]
 
 
 def pairing_problem(files: Files, *, needs_text: bool = True) -> Problem | None:
@@ -36,7 +58,7 @@ def pairing_problem(files: Files, *, needs_text: bool = True) -> Problem | None:
     if needs_text and ".txt" not in files:
         path = min(files.values())
         return Problem(path, None, f"its text, {path.stem}.txt, is missing", "put the text beside it")
-    if ".ann" in files and (standoff := files.get(".a1") or files.get(".a2")):
+    if ".ann" in files and (standoff := files.get(".a1") or files.get(".a2") or files.get(".rel")):
         cause = f"{standoff.name} annotates the same text"
         return Problem(files[".ann"], None, cause, "keep either the .ann file or the .a1 and .a2 files")
     return None

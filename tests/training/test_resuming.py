@@ -1,0 +1,61 @@
+"""Who may go on with a stopped run."""
+
+from dataclasses import asdict
+
+import pytest
+import yaml
+
+from bioevent.errors import BioeventError
+from bioevent.storage import LOCK_FILE, require_unused, sole_writer
+from bioevent.train import configure
+
+
+@pytest.fixture
+def config():
+    saved = asdict(configure("corpus=sample"))
+    del saved["extra_corpora"]
+    return saved
+
+
+@pytest.mark.parametrize("release", ["release 0.1.0", "release 0.2.0", "another release"])
+def test_a_run_of_another_release_is_sent_back_to_it(tmp_path, config, release):
+    config["model"]["other_setting"] = 1
+    if release != "another release":
+        del config["corpus"]["keep_empty"]
+    if release == "release 0.1.0":
+        del config["tagger"]
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+    with pytest.raises(BioeventError, match=f"started by {release} .* finish it with that release"):
+        configure(f"resume={tmp_path}")
+
+
+@pytest.mark.parametrize("text", ["", "a: [", "- a"])
+def test_a_damaged_config_is_named(tmp_path, text):
+    (tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(BioeventError, match="is not a run's config"):
+        configure(f"resume={tmp_path}")
+
+
+@pytest.mark.slow
+def test_two_runs_cannot_resume_one_folder(tmp_path, config):
+    from bioevent.training.run import train
+
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+    settings = configure(f"resume={tmp_path}")
+    with sole_writer(tmp_path):
+        with pytest.raises(BioeventError, match="another run is writing"):
+            train(settings)
+        (tmp_path / "report.json").touch()
+    with pytest.raises(BioeventError, match="has just finished"):
+        train(settings)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["config.yaml", "report.json"]
+
+
+def test_a_lock_leaves_nothing_in_the_way(tmp_path):
+    with sole_writer(tmp_path / "runs" / "one"):
+        pass
+    assert not any(tmp_path.iterdir())
+    (tmp_path / LOCK_FILE).touch()  # As a killed run leaves it.
+    require_unused(tmp_path, folder=True)
+    with sole_writer(tmp_path):
+        pass
