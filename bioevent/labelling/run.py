@@ -14,6 +14,7 @@ from bioevent.corpora.provenance import write_provenance
 from bioevent.corpora.splits import make_splits, reserved_texts
 from bioevent.errors import BioeventError
 from bioevent.formats.brat import AnnotationConf
+from bioevent.formats.common.records import OnError
 from bioevent.formats.folder import write_document
 from bioevent.formats.inputs import iter_documents
 from bioevent.labelling.distant import DistantLabeller
@@ -21,7 +22,7 @@ from bioevent.labelling.excerpts import Excerpt, joined, predicted_excerpts
 from bioevent.labelling.seeds import Seed, learn_seeds, read_facts
 from bioevent.progress import progress_bar
 from bioevent.settings import LabelSettings
-from bioevent.storage import as_paths, require_outside, require_unused
+from bioevent.storage import as_paths, file_suffix, require_outside, require_unused
 from bioevent.text.tokens import sentence_spans
 
 if TYPE_CHECKING:
@@ -30,10 +31,12 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def label(settings: LabelSettings) -> int:
-    """Returns the number of sentences labelled."""
+def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
+    """Returns the number of sentences labelled. A bad record is raised, or passed to `on_error`."""
     output, corpus = Path(settings.output), settings.corpus
     require_unused(output, folder=True)
+    if suffix := file_suffix(settings.output):
+        raise BioeventError(f"label writes a folder of brat files, not a {suffix} file; end output= in /")
     inputs = as_paths(settings.input)
     for path in inputs:
         require_outside(output, path)
@@ -53,9 +56,7 @@ def label(settings: LabelSettings) -> int:
     documents = (
         replace(document, annotations=document.entities)
         for path in inputs
-        for document in iter_documents(
-            path, lambda error: log.warning("Skipped a record. %s", error), settings.find_entities
-        )
+        for document in iter_documents(path, on_error, settings.find_entities)
         if paper_of(document.id) not in papers
     )
     method = "self-training" if settings.checkpoint else "distant supervision"
@@ -82,8 +83,8 @@ def label(settings: LabelSettings) -> int:
     for excerpts in chosen:
         document = joined(excerpts, f"Automatic: {method}")
         name = PurePosixPath(document.id).name  # A subfolder named test/ would stop training.
-        names[name] += 1
-        document = replace(document, id=f"{name}~{names[name]}" if names[name] > 1 else name)
+        names[key := name.casefold()] += 1  # Some file systems ignore case.
+        document = replace(document, id=f"{name}~{names[key]}" if names[key] > 1 else name)
         write_document(output, document, "brat")
         conf.add(document)
     conf.write(output)

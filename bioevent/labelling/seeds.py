@@ -2,10 +2,11 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import permutations, zip_longest
 from pathlib import Path
 
 from bioevent.annotation.document import Document, Event, Mention
@@ -21,6 +22,7 @@ from bioevent.text.tokens import TOKEN, respelt, split_sentences
 SHORT_NAME_LETTERS = 4
 FACT_COLUMNS = ("relation", "source_type", "source", "target_type", "target")
 HOLDS = {"": True, "true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_HEADER = re.compile(r"(?<![^\r\n])[^\r\n]*source[_ ]type[^\r\n]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -116,22 +118,46 @@ def learn_seeds(documents: Sequence[Document]) -> Seeds:
 
 
 def read_facts(path: Path, schema: Schema) -> Seeds:
-    """A CSV file with `FACT_COLUMNS`, and perhaps `holds`. Roles are the schema's, or Arg1 and Arg2."""
-    text = read_text(path, MAX_FACTS_BYTES)
-    rows = csv.reader(io.StringIO(text, newline=""), strict=True)
+    """A table with `FACT_COLUMNS`, and perhaps `holds`. Roles are the schema's, or Arg1 and Arg2."""
+    if path.is_file() and path.stat().st_size > MAX_FACTS_BYTES:
+        cause = f"too large: a table of facts may have {MAX_FACTS_BYTES // 10**6} MB"
+        raise InputError(Problem(path, None, cause, "keep only the facts on your subject"))
+    text = read_text(path)
+    # The column names say what separates the cells. A title, or Excel's "sep=;", may stand above them.
+    header = _HEADER.search(text)
+    if not header:
+        cause = f"no line names the columns {', '.join(FACT_COLUMNS)}"
+        raise InputError(Problem(path, None, cause, "put them in the first line"))
+    delimiter = max(",;\t|", key=header[0].count)
+    above = text[: header.start()].splitlines()
+    if any(sum(map(bool, line.split(delimiter))) >= len(FACT_COLUMNS) for line in above):
+        raise InputError(
+            Problem(path, len(above) + 1, "rows stand above the column names", "put the names first")
+        )
+    table = io.StringIO(text[header.start() :], newline="")
+    rows = csv.reader(table, delimiter=delimiter, skipinitialspace=True, strict=True)
     facts = Seeds()
     try:
-        columns = [name.strip().lower() for name in next(rows, [])]
-        if set(columns) - {"holds", ""} != set(FACT_COLUMNS):  # A misspelt "holds" would turn facts round.
-            raise ValueError(f"the first line must be {','.join(FACT_COLUMNS)}, and perhaps holds")
+        columns = ["_".join(name.lower().split()) for name in next(rows)]
+        if any(columns.count(name) != 1 for name in FACT_COLUMNS) or columns.count("holds") > 1:
+            raise ValueError(f"the columns must be {', '.join(FACT_COLUMNS)}, and perhaps holds, once each")
+        # A misspelt "holds" would turn facts round.
+        if "holds" not in columns and (
+            others := [name for name in columns if name not in ("", *FACT_COLUMNS)]
+        ):
+            raise ValueError(
+                f"the column '{others[0]}' is ignored only beside one named holds, which may be empty"
+            )
         for cells in (row for row in rows if any(cell.strip() for cell in row)):
-            if any(cell.strip() for cell in cells[len(columns) :]):
-                raise ValueError("more cells than columns; quote a name that holds a comma")
+            if any(cell.strip() for name, cell in zip_longest(columns, cells, fillvalue="") if not name):
+                raise ValueError(f"more cells than columns; quote a name that holds {delimiter!r}")
             _add_fact(facts, dict(zip(columns, map(str.strip, cells), strict=False)), schema)
         if not facts.seeds:
             raise ValueError("it has no rows below the column names")
     except (ValueError, csv.Error) as error:
-        raise InputError(Problem(path, rows.line_num or None, str(error), "correct the table")) from error
+        raise InputError(
+            Problem(path, len(above) + rows.line_num, str(error), "correct the table")
+        ) from error
     return facts
 
 

@@ -1,11 +1,15 @@
+import csv
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from markup import document, readable
 from running import run, train_tiny
 
 import bioevent
 from bioevent.annotation.document import Document, Mention, Note, Relation, Span
+from bioevent.annotation.schema import Schema
 from bioevent.commands.config import compose_config, to_settings
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.corpora.provenance import require_other_sources
@@ -14,7 +18,8 @@ from bioevent.formats.folder import read_folder, write_document
 from bioevent.labelling.distant import DistantLabeller
 from bioevent.labelling.excerpts import joined
 from bioevent.labelling.run import label
-from bioevent.labelling.seeds import learn_seeds
+from bioevent.labelling.seeds import learn_seeds, read_facts
+from bioevent.limits import MAX_FACTS_BYTES
 from bioevent.settings import LabelSettings
 
 GOLD = document(
@@ -88,10 +93,13 @@ def test_facts_add_seeds_and_overrule_the_documents(project, tmp_path, start, ne
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (HEADER.replace(",", ";"), "csv:1: the first line must be"),
+        ("Causes,Drug,a,Effect,b", "no line names the columns"),
+        (f"Causes,Drug,a,Effect,b\n{HEADER}\nCauses,Drug,c,Effect,d", "csv:2: rows stand above"),
+        (f"Facts\n\n{HEADER},\nCauses,Drug,a,Effect,b,,false", "csv:4: more cells than columns"),
+        (f"{HEADER},source", "csv:1: the columns must be"),
         (f"{HEADER}\nCauses,Drug,a,Effect", "csv:2: target is empty"),
         (f"{HEADER}\nCauses,Drug,a,Effect,b,perhaps", "csv:2: holds is 'perhaps'"),
-        (HEADER.replace("holds", "hold"), "csv:1: the first line must be"),
+        (HEADER.replace("holds", "hold"), "csv:1: the column 'hold' is ignored only"),
         (HEADER, "csv:1: it has no rows"),
         (
             f"{HEADER}\nCauses,Effect,a,Drug,b",
@@ -105,6 +113,39 @@ def test_a_bad_table_is_named_and_nothing_is_written(project, tmp_path, table, m
     with pytest.raises(BioeventError, match=message):
         project(["Aspirin and skin rash."], f"facts={tmp_path / 'facts.csv'}")
     assert not (tmp_path / "out").exists()
+
+
+@given(
+    delimiter=st.sampled_from(",;\t"),
+    above=st.sampled_from(["", "\ufeff", "sep=;\r\n", "Known facts, 2024\n\n"]),
+    quoting=st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+    heading=st.sampled_from([HEADER, HEADER.title().replace("_", " ")]),
+)
+def test_a_table_reads_alike_however_it_is_saved(tmp_path_factory, delimiter, above, quoting, heading):
+    path = tmp_path_factory.mktemp("facts") / "facts.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(above)
+        rows = [[*heading.split(","), "PMID"], ["Causes", "Drug", "1,2", "Effect", "a;b", "no", "7"]]
+        csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(rows)
+    [seed] = read_facts(path, Schema.learn([])).seeds
+    assert (seed.type, seed.arguments) == (None, (("Arg1", "1,2"), ("Arg2", "a;b")))
+
+
+def test_a_table_past_the_limit_is_refused_as_a_table(tmp_path):
+    with (tmp_path / "facts.csv").open("wb") as file:
+        file.truncate(MAX_FACTS_BYTES + 1)
+    with pytest.raises(BioeventError, match="a table of facts may have 100 MB"):
+        read_facts(tmp_path / "facts.csv", Schema.learn([]))
+
+
+@pytest.mark.slow
+def test_the_exit_status_tells_of_a_skipped_record(tmp_path):
+    (tmp_path / "facts.csv").write_text(f"{HEADER}\nCauses,Drug,lithium,Effect,tremor")
+    (tmp_path / "in.jsonl").write_text('{"id": "a", "text": "Tremor after lithium."}\n{\n')
+    settings = ("label", "facts=facts.csv", "input=in.jsonl")
+    assert "not a .jsonl file" in run(*settings, "output=out.jsonl", cwd=tmp_path, status=1).stderr
+    assert "bad records skipped: 1" in run(*settings, "output=out", cwd=tmp_path, status=3).stderr
+    assert len(read_folder(tmp_path / "out")) == 1
 
 
 def test_an_event_seed_is_its_trigger_near_its_arguments():
