@@ -17,6 +17,8 @@ from bioevent.progress import progress_bar
 from bioevent.storage import PARTIAL, require_unused
 
 STATEMENTS, EDGES, GRAPH, PAGE = FILES = "statements.csv", "edges.csv", "network.graphml", "index.html"
+# How the name of the folder starts in which they are written.
+DRAFTS = f"{PARTIAL}interactions-"
 _BATCH = 10_000
 
 
@@ -27,7 +29,7 @@ def write_folder(
 
     The files appear together at the end. One that is there already must be the same, from a killed run.
     """
-    with TemporaryDirectory(prefix=PARTIAL, dir=folder) as hidden, closing(Network(lexicon)) as network:
+    with TemporaryDirectory(prefix=DRAFTS, dir=folder) as hidden, closing(Network(lexicon)) as network:
         drafts = Path(hidden)
         _write(drafts / STATEMENTS, _statement_lines(statements, network))
         edges = network.edges()

@@ -4,7 +4,6 @@ import logging
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.inputs import iter_with_answers
 from bioevent.identifiers.lexicon import Lexicon, load_lexicon
-from bioevent.interactions.folder import FILES, write_folder
+from bioevent.interactions.folder import DRAFTS, FILES, write_folder
 from bioevent.interactions.mapping import Mapping, load_mapping
 from bioevent.interactions.statements import Statement, find_statements
 from bioevent.mining.journal import UNFINISHED
@@ -20,7 +19,7 @@ from bioevent.mining.run import mine
 from bioevent.model.entity_types import describe_counts
 from bioevent.progress import progress_bar
 from bioevent.settings import InteractionsSettings
-from bioevent.storage import PARTIAL, require_outside, require_unused
+from bioevent.storage import LOCK_FILE, file_suffix, require_outside, require_unused, sole_writer
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +44,8 @@ def find_interactions(settings: InteractionsSettings) -> Summary:
     source, output = Path(settings.input), Path(settings.output)
     if not source.exists():
         raise InputError(Problem(source, None, "no such file or folder", "check the path"))
+    if suffix := file_suffix(settings.output):
+        raise BioeventError(f"output= is a folder for {', '.join(FILES)}; leave out the {suffix}")
     _require_new_or_unfinished(output, is_mining=bool(settings.checkpoint))
     require_outside(output, source)
     # Before the hours of mining, as either may fail.
@@ -59,11 +60,11 @@ def find_interactions(settings: InteractionsSettings) -> Summary:
         summary.statements, summary.edges = write_folder(output, source.name, statements, lexicon)
 
     def write_mined() -> None:
-        for drafts in output.glob(f"{PARTIAL}*/"):  # Of a killed run: this one holds the lock.
-            shutil.rmtree(drafts)
         write(map(_without_given_relations, iter_with_answers(output / DOCUMENTS)))
 
-    with _made(output):
+    with sole_writer(output):
+        for drafts in output.glob(f"{DRAFTS}*/"):  # Of a killed run.
+            shutil.rmtree(drafts)
         if settings.checkpoint:
             # The threshold is for statements, whose confidence may exceed that of each of their parts.
             mining = replace(settings, output=str(output / DOCUMENTS), threshold=0.0)
@@ -107,22 +108,7 @@ def _without_given_relations(document: Document) -> Document:
 
 
 def _require_new_or_unfinished(output: Path, is_mining: bool) -> None:
-    if output.suffix.lower() in (".csv", ".jsonl", ".html", ".graphml"):
-        raise BioeventError(f"output= is a folder for {', '.join(FILES)}; leave out the {output.suffix}")
     if is_mining and (output / f"{DOCUMENTS}{UNFINISHED}").is_dir():
         return
-    if not output.is_dir() or any(not path.name.startswith(PARTIAL) for path in output.iterdir()):
+    if not output.is_dir() or any(not path.name.startswith((DRAFTS, LOCK_FILE)) for path in output.iterdir()):
         require_unused(output)
-
-
-@contextmanager
-def _made(folder: Path) -> Iterator[None]:
-    """Makes a folder, and removes it again if a failure leaves it empty."""
-    is_new = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        yield
-    finally:
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()

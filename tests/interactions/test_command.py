@@ -13,7 +13,7 @@ from bioevent.commands.config import compose_config, to_settings
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError, Interrupted
 from bioevent.interactions import edge_rows, statement_rows
-from bioevent.interactions.folder import FILES
+from bioevent.interactions.folder import DRAFTS, FILES
 from bioevent.interactions.run import find_interactions
 from bioevent.settings import InteractionsSettings
 
@@ -67,6 +67,7 @@ def test_a_model_mines_and_a_stopped_run_goes_on(tmp_path, monkeypatch):
         ]
     with pytest.raises(BioeventError, match="begun with another chunk"):
         find(MODEL, DEVEL, f"output={stopped}")
+    (stopped / f"{DRAFTS}killed").mkdir()
     find(MODEL, DEVEL, "chunk=500", f"output={stopped}")
     assert contents(stopped) == contents(whole)
     with pytest.raises(BioeventError, match="already exists"):
@@ -104,7 +105,7 @@ def test_a_threshold_and_the_types_that_play_no_part(tmp_path):
         (["input=raw.txt", "output=new"], "has no events or relations; give checkpoint="),
         (["input=missing", "output=new"], "no such file or folder"),
         ([DEVEL, "output=taken"], "already exists"),
-        ([DEVEL, "output=raw.txt"], "already exists"),
+        ([DEVEL, "output=raw.txt/"], "already exists"),
         ([DEVEL, "output=new.csv"], "is a folder for statements.csv"),
         ([DEVEL, "output=new", "mapping=missing.yaml"], "give mapping= a small YAML file"),
         ([DEVEL, "output=new", "find_entities=true"], "give checkpoint= too"),
