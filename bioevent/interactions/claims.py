@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Mention, Relation, Span
 from bioevent.interactions.mapping import MODIFICATIONS, NOTHING, Mapping
-from bioevent.interactions.wording import Wording, is_residue, trigger_part
+from bioevent.interactions.wording import Wording, is_name, trigger_part
 
 # What an event does to its theme. Signs multiply down the nesting, and 0 is a change of unknown sign.
 _SIGNS = {"increases": 1, "activity": 1, "decreases": -1, "regulates": 0}
@@ -48,13 +48,13 @@ class _Rules:
     def __init__(self, document: Document, mapping: Mapping) -> None:
         self.document, self.mapping = document, mapping
         names = filter(mapping.is_entity, document.mentions.values())
-        self.wording = Wording(document, [name for name in names if not is_residue(name)])
+        self.wording = Wording(document, list(filter(is_name, names)))
         self.parts = {id: self._find_part(event) for id, event in document.events.items()}
         self.ends: dict[str, list[_End]] = {}
 
     def is_stated(self, claim: Claim) -> bool:
-        return not any(
-            is_residue(end) or self.wording.is_independent(end) for end in (claim.source, claim.target)
+        return all(
+            is_name(end) and not self.wording.is_independent(end) for end in (claim.source, claim.target)
         )
 
     def of_event(self, event: Event) -> Iterator[Claim]:
@@ -194,11 +194,11 @@ class _Rules:
     def _find_part(self, event: Event) -> str:
         """By its type, or by its trigger where that says more of what happens to a protein."""
         part = self.mapping.events[event.type] or NOTHING
-        if part in ("increases", "regulates") and any(
-            map(self.mapping.is_entity, self._fillers(event, "theme"))
-        ):
-            return trigger_part(event.trigger) or part
-        return part
+        if part in (NOTHING, "binds") or not (implied := trigger_part(event.trigger)):
+            return part
+        is_vague = part == "regulates" or (implied in MODIFICATIONS and event.confidence is not None)
+        has_entity = any(map(self.mapping.is_entity, self._fillers(event, "theme")))
+        return implied if is_vague and has_entity else part
 
     def _fillers(self, item: Event | Relation, part: str) -> list[Mention | Event]:
         events, mentions = self.document.events, self.document.mentions

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from math import prod
 from operator import itemgetter
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from bioevent.annotation.papers import paper_of
 from bioevent.identifiers.lexicon import Lexicon
+from bioevent.interactions.phrases import NAME_ENDING
 from bioevent.interactions.statements import Statement, node_key
 from bioevent.pages.network import Evidence
 
@@ -60,10 +61,16 @@ class Network:
             " confidence, sentence, source_start, source_end, target_start, target_end)"
         )
 
-    def add(self, statements: Iterable[Statement]) -> None:
-        self.database.executemany(
-            f"INSERT INTO statements VALUES (?{', ?' * 13})", map(self._record, statements)
+    def add(self, statements: Sequence[Statement]) -> None:
+        """A name such as the "3" of "Smad2/3" is no node, unless it has an identifier."""
+        self.size += len(statements)
+        named = (
+            row
+            for row in statements
+            if (row.source_id or not NAME_ENDING.fullmatch(row.source))
+            and (row.target_id or not NAME_ENDING.fullmatch(row.target))
         )
+        self.database.executemany(f"INSERT INTO statements VALUES (?{', ?' * 13})", map(self._record, named))
 
     def edges(self) -> list[Edge]:
         """Those that some paper asserts, the best supported first."""
@@ -107,7 +114,6 @@ class Network:
         self.database.close()
 
     def _record(self, row: Statement) -> tuple[object, ...]:
-        self.size += 1
         source, target = self._node(row.source, row.source_id), self._node(row.target, row.target_id)
         pair = sorted((source, target))
         offsets = (row.source_start, row.source_end, row.target_start, row.target_end)

@@ -125,12 +125,15 @@ DENIED_NAME_BEFORE = _pattern(rf"{_BUT_NOT}(?:(?:§, )*§,? {_AND} )?$")
 # "TSC2 at Thr1462", "H3K9" and "Ser473 of AKT1".
 _AT = r"(?: (?:in vitro|in vivo|\w+ly))? (?:at|on|of) (?:(?!and |but |by )[A-Za-z-]+,? ){0,4}?"
 SITE_AFTER = re.compile(rf"(?: \([^()]*\))??(?:{_AT}| residues? |[- ]|)\(?({SITE_LIST})")
-# What a tagger may take for a protein. "Trp53", "His3" and "Lys2" are real ones.
-RESIDUE_NAME = re.compile(r"p?(?:Ser|Thr|Tyr|Lys)[- ]?\d\d+")
+# What a tagger may take for a protein. "Trp53", "His3", "Lys2", "S6" and "S100" are real ones.
+RESIDUE_NAME = re.compile(r"p?(?:Ser|Thr|Tyr|Lys)[- ]?\d\d+|(?!S100)[STYK]\d{3,4}")
+# What is left of a name in a list such as "E2F-1, -2 and -3".
+NAME_ENDING = re.compile(r"[-/]?(\d\d?)")
+STEM_BEFORE = re.compile(rf"\b((?:[a-z]-)?\w*?[^\W\d])(?:-|s? )?(?:\d\d?(?:/|,? {_AND} |, ?)-?)+$")
 SITE_BEFORE = re.compile(rf"({SITE_LIST})(?: residues?)? (?:(?:of|in|on) (?:the )?)?$")
 
 # Triggers that say more than their event's type: GENIA files "secretion" under Localization, and a model
-# that knows no kinases takes "A phosphorylates B" for Positive_regulation.
+# gives a modification that it has not learnt the nearest type that it has.
 TRIGGERS = {
     "activity": _pattern("secret", "releas", "produc"),
     "phosphorylates": _pattern("(?:auto|trans|hyper)?-?phosphorylat"),

@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from bioevent.annotation.document import Document, Event
+from bioevent.annotation.document import Document, Event, Span
 from bioevent.identifiers.grounding import identify
 from bioevent.identifiers.lexicon import Lexicon
 from bioevent.interactions.claims import Claim, find_claims
 from bioevent.interactions.mapping import Mapping
-from bioevent.interactions.wording import plain_name, trim_names
+from bioevent.interactions.wording import completed_name, plain_name, trim_names
 
 
 class Statement(NamedTuple):
@@ -49,18 +50,29 @@ def find_statements(document: Document, mapping: Mapping, lexicon: Lexicon | Non
         return []
     document = trim_names(document, mapping)
     claims = list(find_claims(document, mapping))
-    genes = {
-        mention.type for mention in document.mentions.values() if mapping.entities[mention.type] == "genes"
-    }
-    identifiers = identify(document, lexicon, genes) if claims and lexicon else {}
+    identifiers = _identify(document, mapping, lexicon) if claims and lexicon else {}
     groups: dict[tuple[object, ...], list[Claim]] = defaultdict(list)
     for claim in claims:
         ends = [node_key(plain_name(m), identifiers.get(m.id, "")) for m in (claim.source, claim.target)]
-        groups[claim.sentence, claim.relation, *(sorted(ends) if claim.relation == "binds" else ends)].append(
-            claim
-        )
+        # When a model pairs two mentions of one protein, it nearly always has the wrong partner.
+        if ends[0] == ends[1] and claim.origin.confidence is not None and claim.source != claim.target:
+            continue
+        if claim.relation == "binds":
+            ends.sort()
+        groups[claim.sentence, claim.relation, *ends].append(claim)
     rows = [row for group in groups.values() for row in _rows(group, document, identifiers)]
     return sorted(rows, key=lambda row: (row.sentence_start, row.source_start, row.target_start))
+
+
+def _identify(document: Document, mapping: Mapping, lexicon: Lexicon) -> dict[str, str]:
+    genes = [mention for mention in document.mentions.values() if mapping.entities[mention.type] == "genes"]
+    types = {gene.type for gene in genes}
+    identifiers = identify(document, lexicon, types)
+    for gene in genes:
+        if gene.id not in identifiers and (name := completed_name(gene)):
+            alone = Document(document.id, name, (replace(gene, spans=(Span(0, len(name)),)),))
+            identifiers |= identify(alone, lexicon, types)
+    return identifiers
 
 
 def _rows(claims: list[Claim], document: Document, identifiers: dict[str, str]) -> Iterator[Statement]:

@@ -41,9 +41,18 @@ def plain_name(mention: Mention) -> str:
     return " ".join((read_prose(name).text if NEEDS_EDITS.search(name) else name).split()) or name
 
 
-def is_residue(mention: Mention) -> bool:
-    """Whether a model has taken "Ser473" for a protein."""
-    return mention.confidence is not None and bool(phrases.RESIDUE_NAME.fullmatch(mention.text))
+def is_name(mention: Mention) -> bool:
+    """A "Ser473" that a model has taken for a protein is none."""
+    return mention.confidence is None or not phrases.RESIDUE_NAME.fullmatch(mention.text)
+
+
+def completed_name(mention: Mention) -> str | None:
+    """For the "3" of "Smad2/3", the name "Smad3". None for any other kind of mention."""
+    if ending := phrases.NAME_ENDING.fullmatch(mention.text):
+        before = _plain(mention.document.text[max(mention.start - _WINDOW, 0) : mention.start])
+        if stem := phrases.STEM_BEFORE.search(before):
+            return stem[1] + ending[1]
+    return None
 
 
 def trigger_part(trigger: Mention) -> str | None:

@@ -8,7 +8,7 @@ from sentences import sentence
 
 from bioevent.annotation.document import Document, Event, Link, Mention, Span
 from bioevent.errors import InputError
-from bioevent.interactions import statement_rows
+from bioevent.interactions import edge_rows, statement_rows
 from bioevent.interactions.mapping import load_mapping
 from bioevent.interactions.sites import read_sites
 
@@ -61,7 +61,6 @@ CHAIN = "E1 T2 Cause:T1 Theme:T3"
             "A binds B; A binds C; B binds C",
         ),
         ("[A] [Phos:phosphorylates] [B].", [CHAIN], "A phosphorylates B"),
-        ("[A] [Pos:phosphorylates] [B].", [CHAIN], "A phosphorylates B"),
         ("[A] [Phos:autophosphorylates].", ["E1 T2 Cause:T1 Theme:T1"], "A phosphorylates A"),
         ("[Chemical:Aspirin] [Neg:lowers] [B].", [CHAIN], ""),
         ("[A] [Pos:raises] [Cell_death:death].", ["E1 T3", "E2 T2 Cause:T1 Theme:E1"], ""),
@@ -184,7 +183,7 @@ def test_a_loss_covers_a_list_of_names_but_not_the_next_subject():
 
 
 def test_real_names_are_kept_whole_and_an_antibody_has_no_sign():
-    for name in ("shp2", "sirtuin 1", "siRNA", "plasminogen activator inhibitor"):
+    for name in ("shp2", "14-3-3", "sirtuin 1", "siRNA", "plasminogen activator inhibitor"):
         assert facts(f"[{name}] [Pos:raised] [B].", CHAIN) == f"{name} increases B"
     assert facts("Anti-[CD3] [Pos:raised] [B].", CHAIN) == "CD3 regulates B"
 
@@ -327,6 +326,31 @@ def test_a_relation_does_not_assert_what_the_sentence_denies():
         == "A not binds B"
     )
     assert facts(marked, relation, confidence=0.6) == "B not binds A"
+
+
+def test_a_model_that_pairs_a_protein_with_itself_is_believed_only_of_one_mention():
+    alias = "[p53] [Binding:binds] [TP53].", "E1 T2 Theme:T1 Theme2:T3"
+    assert [len(statement_rows(sentence(*alias, confidence=c))) for c in (None, 0.9)] == [1, 0]
+    assert facts("[A] [Phos:autophosphorylates].", "E1 T2 Cause:T1 Theme:T1", confidence=0.9)
+
+
+@pytest.mark.parametrize(
+    ("trigger", "relation"),
+    [
+        ("Pos:phosphorylates", "phosphorylates"),
+        ("Degradation:polyubiquitinates", "ubiquitinates"),
+        ("Phos:deacetylates", "modifies"),
+    ],
+)
+def test_a_modifications_word_overrules_a_models_type(trigger, relation):
+    assert facts(f"[A] [{trigger}] [B].", CHAIN, confidence=0.8) == f"A {relation} B"
+
+
+@pytest.mark.parametrize("names", ["MDM4/[2]", "CBL-MDM4/[2]", "MDMs 4 and [2]", "Mdm-1, -4 and [-2]"])
+def test_the_end_of_a_name_in_a_list_is_identified_by_the_whole(names):
+    document = sentence(f"[A] [Pos:raises] {names}.", CHAIN)
+    assert [edge.target for edge in edge_rows(statement_rows(document))] == ["MDM2"]
+    assert edge_rows(statement_rows(document, identify=False)) == []
 
 
 def test_rows_have_identifiers_and_offsets_and_suit_pandas():
