@@ -66,6 +66,12 @@ class TaggerSettings:
     dictionary: str | None
 
 
+@dataclass(kw_only=True)
+class SyntaxSettings:
+    epochs: int | None = _from(1)
+    size: int = _from(8)
+
+
 @dataclass
 class TrainingSettings:
     epochs: int | None = _from(1)
@@ -90,7 +96,7 @@ class TrainerSettings:
     accelerator: str = _one_of("auto", "cpu", "gpu")
     devices: int = _from(1)
     num_nodes: int = _from(1)
-    precision: str = _one_of("32-true", "bf16-mixed", "16-mixed")
+    precision: str = _one_of("auto", "32-true", "bf16-mixed", "16-mixed")
     logger: str = _one_of("csv", "tensorboard")
 
 
@@ -104,6 +110,7 @@ class TrainSettings:
     init: str | None
     folds: int | None = _from(2)
     ensemble: int = _from(1)
+    cores: int | None = _from(1)
     corpus: Corpus
     extra: list[str]
     same_types: list[list[str]]
@@ -111,6 +118,7 @@ class TrainSettings:
     word2vec: Word2VecSettings
     model: ModelSettings
     tagger: TaggerSettings
+    syntax: SyntaxSettings
     training: TrainingSettings
     trainer: TrainerSettings
     # What the names in `extra` stand for. The command fills it in.
@@ -154,6 +162,7 @@ class PredictSettings:
     entity_types: Any  # A dict or None. Hydra would refuse new keys in a field typed as a dict.
     same_types: list[list[str]]
     threshold: float = _from(0, 1)
+    cores: int | None = _from(1)
     scheduler: str | None
     chunk: int = _from(1)
     cache: bool | None

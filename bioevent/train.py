@@ -84,7 +84,7 @@ def _resumed(config: DictConfig, overrides: Sequence[str]) -> DictConfig:
     saved.output = saved.resume = str(folder)
     for key in (re.split("[=@]", override.lstrip("+~"))[0] for override in overrides):
         value = OmegaConf.select(config, key)
-        if key.split(".")[0] == "trainer":
+        if key.split(".")[0] in ("trainer", "cores"):
             OmegaConf.update(saved, key, value)
         elif not isinstance(value, DictConfig) and value != OmegaConf.select(saved, key):
             raise BioeventError(f"the run in {folder} was started with another {key}; give resume= alone")

@@ -12,9 +12,10 @@ folder_format: null   # standoff or brat; by default the input's, or standoff
 find_entities: false
 entity_types: null    # {A: B} reads the input's type A as the model's B
 threshold: 0.0
+cores: null           # processes that mine on a CPU; by default one for each core
 scheduler: null
 chunk: 100000         # characters that are predicted and written at a time
-cache: null           # keep parses; by default only those of standoff and brat folders, without a scheduler
+cache: null           # keep Stanza's parses, if it is used; by default only those of standoff and brat folders
 device: auto
 
 hydra:
@@ -33,6 +34,7 @@ hydra:
       find_entities=true     discard the input's entities, and find them with the model
       'entity_types={A:B}'   read the input's type A as the model's B; Gene is read as Protein already
       threshold=0.7          drop less confident answers, for more precision and less recall
+      cores=N                use this many of the machine's cores, not all
       scheduler=ADDRESS      share the work among a Dask cluster's workers, as in tcp://node1:8786
       device=NAME            auto (the default), cpu or gpu
 

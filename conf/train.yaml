@@ -7,6 +7,7 @@ defaults:
   - word2vec: small_text
   - model: default
   - tagger: default
+  - syntax: default
   - training: default
   - trainer: default
   - _self_
@@ -21,6 +22,7 @@ init: null       # a checkpoint to fine-tune; its labels may differ
 folds: null      # cross-validate over train in this many folds
 ensemble: 1      # train this many models, with consecutive seeds, and average them
 extra: []        # more corpora to learn from, by name or as folders
+cores: null      # how many networks a CPU trains side by side; by default as many as it has cores
 
 hydra:
   help:

@@ -10,8 +10,8 @@ import bioevent
 PACKAGE = Path(bioevent.__file__).parent
 COMMANDS = {"check", "combine", "embed", "evaluate", "label", "predict", "train", "view"}
 # Each uses only those before it.
-ORDER = """errors limits storage progress annotation formats corpora settings text scoring layers tasks
-    analysis pages model labelling mining training commands"""
+ORDER = """errors limits storage progress workers annotation formats corpora settings text scoring layers
+    tasks analysis pages model labelling mining training commands"""
 FOLDERS = [*ORDER.split(), *sorted(COMMANDS)]
 HOMES = {
     "torch": {"layers", "tasks", "model", "training"},

@@ -1,28 +1,34 @@
 """Dropout that is cheap on a CPU."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 
+SHORTEST_MASK = 1 << 20
 
-class Dropout(nn.Module):
-    """Draws eight mask values from each random number: torch's own draws one, and takes a tenth of an epoch.
 
-    The probability is thereby rounded to a multiple of 1/256.
+class Dropout(nn.Dropout):
+    """On a CPU, drawing a random number for each value would take a tenth of an epoch.
+
+    So one long mask is drawn once, and each call uses a stretch of it that starts at a random place.
     """
 
-    def __init__(self, probability: float) -> None:
-        super().__init__()
-        self.dropped = round(probability * 256)
-
     def forward(self, inputs: Tensor) -> Tensor:
-        if not self.training or not self.dropped:
-            return inputs
-        numbers = torch.empty((inputs.numel() + 7) // 8, dtype=torch.int64, device=inputs.device)
-        random_bytes = numbers.random_(-(2**63), None).view(torch.uint8)[: inputs.numel()].view(inputs.shape)
-        kept = random_bytes.to(inputs.dtype).ge_(self.dropped)
-        return inputs * kept.mul_(256 / (256 - self.dropped))
+        if not (self.training and self.p and inputs.is_cpu):
+            return super().forward(inputs)
+        size = inputs.numel()
+        mask = _mask(self.p, max(SHORTEST_MASK, 2 << size.bit_length()), inputs.dtype)
+        start = int(torch.randint(len(mask) - size, ()))
+        return inputs * mask[start : start + size].view(inputs.shape)
 
 
-def hide_rows(embeddings: Tensor, probabilities: Tensor) -> Tensor:
-    """Zero whole embeddings, as those of unknown words are, so that a network learns to do without."""
-    return embeddings * (torch.rand_like(probabilities) >= probabilities).unsqueeze(1)
+@cache
+def _mask(probability: float, length: int, dtype: torch.dtype) -> Tensor:
+    kept = torch.rand(length, generator=torch.Generator().manual_seed(0)) >= probability
+    return (kept / (1 - probability)).to(dtype)
+
+
+def hide_rows(embeddings: Tensor, probability: Tensor | float) -> Tensor:
+    """Zeroes whole embeddings, as those of unknown words are, so that a network learns to do without."""
+    return embeddings * (torch.rand(len(embeddings), device=embeddings.device) >= probability).unsqueeze(1)

@@ -33,6 +33,14 @@ class Grid:
             shape=(int(lengths.max()), len(lengths)),
         )
 
+    def pad(self, rows: Tensor, places: Tensor) -> Tensor:
+        """[tokens, size] to [longest, sentences, size]. `places` is `forwards` or `backwards`."""
+        padded = rows.new_zeros(self.shape[0] * self.shape[1], rows.shape[1])
+        return padded.index_copy_(0, places, rows).unflatten(0, self.shape)
+
+    def unpad(self, padded: Tensor, places: Tensor) -> Tensor:
+        return padded.flatten(0, 1).index_select(0, places)
+
 
 class BiLSTM(nn.Module):
     """Each direction is an LSTM of its own, over sentences padded at the far end.
@@ -46,21 +54,19 @@ class BiLSTM(nn.Module):
         self.forwards = nn.ModuleList(nn.LSTM(size, hidden_size) for size in sizes)
         self.backwards = nn.ModuleList(nn.LSTM(size, hidden_size) for size in sizes)
         self.dropout = Dropout(dropout)
+        # Training sets this on a CPU that has bfloat16. Prediction is always in float32.
+        self.in_bfloat16 = False
 
     def forward(self, inputs: Tensor, grid: Grid) -> Tensor:
         """[tokens, input_size] to [tokens, 2 * hidden_size]."""
-        states = inputs
-        for layer, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
-            dropped = self.dropout(states)
-            passes = (ahead, grid.forwards), (back, grid.backwards)
-            outputs = torch.cat([_run(lstm, dropped, places, grid.shape) for lstm, places in passes], dim=1)
-            states = states + outputs if layer else outputs
-        return states
-
-
-def _run(lstm: nn.Module, inputs: Tensor, places: Tensor, grid: tuple[int, int]) -> Tensor:
-    padded = inputs.new_zeros(grid[0] * grid[1], inputs.shape[1]).index_copy_(0, places, inputs)
-    # Always in full precision: few CPUs have a bfloat16 LSTM, and cuDNN's would use unscaled float16.
-    with torch.autocast(inputs.device.type, enabled=False):
-        states, _ = lstm(padded.unflatten(0, grid).float())  # [longest, sentences, hidden]
-    return states.flatten(0, 1).index_select(0, places)
+        states = inputs.to(torch.bfloat16 if self.in_bfloat16 else torch.float32)
+        # Whatever the run's mixed precision: cuDNN would use unscaled float16, and most CPUs would emulate.
+        with torch.autocast(inputs.device.type, enabled=self.in_bfloat16):
+            for layer, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
+                dropped = self.dropout(states)
+                passes = (ahead, grid.forwards), (back, grid.backwards)
+                outputs = torch.cat(
+                    [grid.unpad(lstm(grid.pad(dropped, at))[0], at) for lstm, at in passes], 1
+                )
+                states = states + outputs if layer else outputs
+        return states.float()

@@ -60,8 +60,8 @@ class TreeEncoder(nn.Module):
         tokens, types = beside(states, nodes.tokens), beside(states, nodes.types)
         inputs = self.tree_input(states) + self.dependencies(trees.labels)
         inputs = inputs.index_add(0, tokens, self.token_types(types).to(inputs.dtype))
-        up, down = self.tree(inputs, trees.forest)  # each [tokens, tree_size]
-        tree_states = self.dropout(torch.cat([up.index_select(0, tokens), down.index_select(0, tokens)], 1))
+        up, down = self.tree(inputs, trees.forest, nodes.tokens)  # [tokens, size] and [nodes, size]
+        tree_states = self.dropout(torch.cat([up.index_select(0, tokens), down], 1))
         node_states = torch.cat([states.index_select(0, tokens), tree_states, self.node_types(types)], dim=1)
         # Nodes are projected, not pairs, which can be as many as their square.
         as_first, as_second = self.as_first(node_states), self.as_second(node_states)
@@ -105,8 +105,8 @@ class PathEncoder(nn.Module):
 
         def between(first: np.ndarray, second: np.ndarray) -> Tensor:
             tokens, forest, ends = Paths.between(nodes.tokens[first], nodes.tokens[second], trees).as_forest()
-            up, down = self.tree(take(states, tokens), forest)
-            tree_states = torch.cat([up[: len(first)], take(down, ends[:, 0]), take(down, ends[:, 1])], dim=1)
+            up, down = self.tree(take(states, tokens), forest, ends.ravel())
+            tree_states = torch.cat([up[: len(first)], down.view(len(first), 2 * down.shape[1])], dim=1)
             return torch.cat(
                 [take(node_states, first), take(node_states, second), self.dropout(tree_states)], 1
             )

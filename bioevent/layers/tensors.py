@@ -5,6 +5,7 @@ wait for a GPU to learn the size of an array, and on a CPU it avoids torch's ove
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -32,6 +33,12 @@ class Tensors:
         """DataLoader calls this by name."""
         pinned: Self = apply_to_collection(self, Tensor, lambda tensor: tensor.contiguous().pin_memory())
         return pinned
+
+
+@cache
+def cpu_has_bfloat16() -> bool:
+    """Whether the processor multiplies bfloat16 itself. Others emulate it, more slowly than float32."""
+    return bool(torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported())
 
 
 def beside(tensor: Tensor, array: np.ndarray | Tensor) -> Tensor:

@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bioevent.layers.tensors import beside
+from bioevent.layers.tensors import beside, take
 
 
 @dataclass
@@ -55,6 +55,14 @@ class Forest:
     depths: np.ndarray  # [nodes] steps up to the root
     heights: np.ndarray  # [nodes] steps down to the furthest leaf
 
+    def with_ancestors(self, nodes: np.ndarray) -> np.ndarray:
+        """These nodes and all above them, in order."""
+        is_kept = np.zeros(len(self.parents), bool)
+        while len(nodes := nodes[nodes >= 0]):
+            is_kept[nodes] = True
+            nodes = self.parents[nodes]
+        return np.flatnonzero(is_kept)
+
 
 class TreeLSTM(nn.Module):
     """One direction; the schedule says which."""
@@ -89,15 +97,18 @@ class BidirectionalTreeLSTM(nn.Module):
         self.bottom_up = TreeLSTM(input_size, hidden_size)
         self.top_down = TreeLSTM(input_size + hidden_size, hidden_size)
 
-    def forward(self, inputs: Tensor, forest: Forest) -> tuple[Tensor, Tensor]:
-        """[nodes, input_size] to the bottom-up and the top-down states, each [nodes, hidden_size]."""
+    def forward(self, inputs: Tensor, forest: Forest, wanted: np.ndarray) -> tuple[Tensor, Tensor]:
+        """[nodes, input_size] to the bottom-up states of all nodes, and the top-down ones of `wanted`."""
         children = np.flatnonzero(forest.parents >= 0)
-        parents = forest.parents[children]
-        up = self.bottom_up(inputs, Schedule.of(forest.heights, children, parents, inputs))
-        down = self.top_down(
-            torch.cat([inputs, up], 1), Schedule.of(forest.depths, parents, children, inputs)
-        )
-        return up, down
+        up = self.bottom_up(inputs, Schedule.of(forest.heights, children, forest.parents[children], inputs))
+
+        # A top-down state depends only on the node's ancestors, so most of the tree can be left out.
+        kept = forest.with_ancestors(wanted)
+        children = np.flatnonzero(forest.parents[kept] >= 0)
+        parents = kept.searchsorted(forest.parents[kept[children]])
+        schedule = Schedule.of(forest.depths[kept], parents, children, inputs)
+        down = self.top_down(take(torch.cat([inputs, up], dim=1), kept), schedule)
+        return up, take(down, kept.searchsorted(wanted))
 
 
 class _Levels(torch.autograd.Function):

@@ -14,6 +14,7 @@ from bioevent.model.migrations import migrate
 from bioevent.model.model import Model
 from bioevent.storage import CONFIG_FILE, REPORT_FILE, as_paths, write_atomically
 from bioevent.tasks.entities.tagger import Tagger
+from bioevent.tasks.syntax.parser import LearntParser
 from bioevent.text.vectors import WordVectors
 
 FORMAT = "bioevent"
@@ -22,17 +23,21 @@ FORMAT_VERSION = 3
 FILE_NAME = "model.ckpt"
 REMEDY = f"give the {FILE_NAME} that bioevent.train wrote, and copy it again if it was cut short"
 
-Part = TypeVar("Part", Model, Tagger)
+Part = TypeVar("Part", Model, Tagger, LearntParser)
 # A file, a run's folder, a folder of files or runs, or a list of these.
 CheckpointPaths = str | Path | Sequence[str | Path]
 
 
 @dataclass
 class Checkpoint:
-    """A corpus with entities alone gives no models. `trained_on` are the training documents' fingerprints."""
+    """A corpus with entities alone gives no models and no parser. Versions 1 and 2 have no parser either.
+
+    `trained_on` are the training documents' fingerprints.
+    """
 
     models: list[Model]
-    tagger: Tagger | None
+    tagger: Tagger | None = None
+    parser: LearntParser | None = None
     trained_on: frozenset[str] = frozenset()
 
 
@@ -40,7 +45,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     """Networks with the same word vectors share one copy."""
     tables: list[WordVectors] = []
 
-    def to_dict(part: Model | Tagger) -> dict[str, Any]:
+    def to_dict(part: Model | Tagger | LearntParser) -> dict[str, Any]:
         if part.vectors not in tables:
             tables.append(part.vectors)
         weights = {name: weights.cpu() for name, weights in part.network.state_dict().items()}
@@ -51,6 +56,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "format_version": FORMAT_VERSION,
         "models": [to_dict(model) for model in checkpoint.models],
         "tagger": checkpoint.tagger and to_dict(checkpoint.tagger),
+        "parser": checkpoint.parser and to_dict(checkpoint.parser),
         "trained_on": "\n".join(sorted(checkpoint.trained_on)),
     }
     # One string, since a list of millions would take the safe loader many seconds.
@@ -59,17 +65,20 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
 
 
 def load_checkpoint(checkpoint: CheckpointPaths, device: str = "cpu") -> Checkpoint:
-    """Of several files, all the models are taken, and the first tagger."""
-    whole = Checkpoint([], None)
+    """Of several files, all the models are taken, and the first tagger and parser."""
+    whole = Checkpoint([])
     tables: list[WordVectors] = []
     for file in (file for path in as_paths(checkpoint) for file in _files(path)):
         part = _load(file, tables)
         whole = Checkpoint(
-            whole.models + part.models, whole.tagger or part.tagger, whole.trained_on | part.trained_on
+            whole.models + part.models,
+            whole.tagger or part.tagger,
+            whole.parser or part.parser,
+            whole.trained_on | part.trained_on,
         )
     if not whole.models and not whole.tagger:
         raise BioeventError("checkpoint= names no model")
-    for loaded in filter(None, (*whole.models, whole.tagger)):
+    for loaded in filter(None, (*whole.models, whole.tagger, whole.parser)):
         loaded.network.to(device).eval()
     return whole
 
@@ -136,6 +145,7 @@ def _load(path: Path, known_tables: list[WordVectors]) -> Checkpoint:
 
         models = [restore(Model, model) for model in saved["models"]]
         tagger = saved["tagger"] and restore(Tagger, saved["tagger"])
-        return Checkpoint(models, tagger, frozenset(saved["trained_on"].splitlines()))
+        parser = saved["parser"] and restore(LearntParser, saved["parser"])
+        return Checkpoint(models, tagger, parser, frozenset(saved["trained_on"].splitlines()))
     except (KeyError, TypeError, RuntimeError) as error:
         raise InputError(Problem(path, None, "its contents are incomplete", REMEDY)) from error

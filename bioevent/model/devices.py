@@ -1,6 +1,8 @@
-"""Chooses the CPU or a GPU."""
+"""Chooses the CPU or a GPU, and how many of the CPU's cores to use."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -20,3 +22,22 @@ def choose_device(wanted: str) -> str:
         return "cpu"
     local_rank = int(os.environ.get("LOCAL_RANK") or os.environ.get("SLURM_LOCALID") or 0)
     return f"cuda:{local_rank % torch.cuda.device_count()}"
+
+
+def count_cores(wanted: int | None) -> int:
+    """By default as many as torch would use, which heeds OMP_NUM_THREADS and the process's affinity."""
+    return wanted or torch.get_num_threads()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """These networks' operations are too small to share among threads, so each core gets a process.
+
+    Results then do not depend on the number of cores, either.
+    """
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

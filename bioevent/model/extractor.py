@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from bioevent.annotation.chunks import in_chunks
@@ -17,7 +16,8 @@ from bioevent.model.pipeline import Pipeline
 from bioevent.model.texts import Entities, Text, as_documents
 from bioevent.progress import progress_bar
 from bioevent.settings import ParserSettings
-from bioevent.text.parser import Parser
+from bioevent.text.parser import Parser, SentenceParser
+from bioevent.text.stanza_parser import StanzaParser, package_of
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +34,11 @@ def load(
     """An extractor, from a model's file or a run's folder. The options are those of `bioevent predict`."""
     torch_device = choose_device(device)
     loaded = load_checkpoint(checkpoint, torch_device)
-    trained_with = loaded.models[0].parser if loaded.models else None
-    syntax = Parser(trained_with, device=torch_device, cache=cache, **(asdict(parser) if parser else {}))
+    settings = parser or ParserSettings(package=None, conllu=True, allow_other=False)
+    teacher = loaded.models[0].parser if loaded.models else None
+    stanza = StanzaParser(settings.package or package_of(teacher), torch_device, cache)
+    sentence_parser: SentenceParser = loaded.parser if loaded.parser and not settings.package else stanza
+    syntax = Parser(teacher, sentence_parser, settings.conllu, settings.allow_other)
     return Extractor(loaded, syntax, entity_types, same_types)
 
 

@@ -30,8 +30,8 @@ def _from_1(saved: dict[str, Any]) -> None:
 
 
 def _from_2(saved: dict[str, Any]) -> None:
-    """Version 2 has every task's labels in one vocabulary, and no record of its training documents."""
-    saved["trained_on"] = NOT_RECORDED
+    """Version 2 has every task's labels in one vocabulary, no parser, and no record of what trained it."""
+    saved |= {"parser": None, "trained_on": NOT_RECORDED}
     for model in saved["models"]:
         take = model["vocabulary"].pop
         model["events"] = {name: take(name) for name in ("triggers", "roles", "attributes")}

@@ -35,6 +35,10 @@ class Model:
         return self.schemas[0]
 
     @property
+    def predicts_every_type(self) -> bool:
+        return set(self.event_types) == self.schema.event_types.keys()
+
+    @property
     def learnt_types(self) -> list[str]:
         """The event types that its trigger detector can find."""
         labelled = " ".join(self.network.labels.events.triggers).split()

@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any
 
 from filelock import FileLock
@@ -12,10 +13,12 @@ from filelock import FileLock
 from bioevent.errors import BioeventError
 from bioevent.progress import progress_bar
 from bioevent.storage import cache_folder
+from bioevent.workers import Workers
 
 Words = tuple[str, ...]
+Compute = Callable[[Sequence[Words]], list[Any]]
 # Enough for Stanza to batch well, and little to lose to a kill.
-CHUNK_SENTENCES = 500
+CHUNK_SENTENCES = 250
 
 
 class ParseCache:
@@ -25,22 +28,28 @@ class ParseCache:
         self.path = cache_folder("parses") / f"{parser.replace('/', '-')}.sqlite"
 
     def fetch(
-        self, sentences: Sequence[Words], compute: Callable[[Sequence[Words]], list[Any]], progress: bool
+        self, sentences: Sequence[Words], compute: Compute, workers: Workers | None = None
     ) -> list[Any]:
         """One result for each sentence, calling `compute` only on those never seen before."""
         results = self._read(sentences)
         missing = [words for words in dict.fromkeys(sentences) if words not in results]
-        with progress_bar("Parsing", "sentences", total=len(missing), disable=not progress) as bar:
-            for first in range(0, len(missing), CHUNK_SENTENCES):
-                chunk = missing[first : first + CHUNK_SENTENCES]
-                # Runs that need the same chunk take turns, so only the first computes it.
-                with FileLock(self.path.with_suffix(f".{_key(chunk[0])[0]:02x}.lock")):
-                    results |= self._read(chunk)
-                    if new := [words for words in chunk if words not in results]:
-                        self._write(new, compute(new))
-                        results |= self._read(new)
+        chunks = [
+            missing[first : first + CHUNK_SENTENCES] for first in range(0, len(missing), CHUNK_SENTENCES)
+        ]
+        with progress_bar("Parsing", "sentences", total=len(missing), disable=not workers) as bar:
+            # The longest sentences first, so that all cores finish together.
+            for chunk, new in (workers or Workers()).map(partial(self._fill, compute), reversed(chunks)):
+                results |= new
                 bar.update(len(chunk))
         return [results[words] for words in sentences]
+
+    def _fill(self, compute: Compute, chunk: Sequence[Words]) -> dict[Words, Any]:
+        # Runs that need the same chunk take turns, so only the first computes it.
+        with FileLock(self.path.with_suffix(f".{_key(chunk[0])[0]:02x}.lock")):
+            known = self._read(chunk)
+            if new := [words for words in chunk if words not in known]:
+                self._write(new, compute(new))
+            return self._read(chunk)
 
     def _read(self, sentences: Sequence[Words]) -> dict[Words, Any]:
         with self._connect() as database:

@@ -13,6 +13,7 @@ from pytorch_lightning import LightningModule
 from torch import Tensor, nn
 
 from bioevent.errors import BioeventError
+from bioevent.layers.lstm import BiLSTM
 from bioevent.layers.tensors import Tensors
 from bioevent.settings import TrainingSettings
 
@@ -52,6 +53,12 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
         raise BioeventError(
             f"a bioevent model is not a Lightning checkpoint; open it with bioevent.load('{checkpoint_path}')"
         )
+
+    def use_bfloat16_lstms(self) -> None:
+        """On a CPU the other layers would be slower in bfloat16, as each batch has new shapes."""
+        for layer in self.network.modules():
+            if isinstance(layer, BiLSTM):
+                layer.in_bfloat16 = True
 
     def losses(self, batch: Any) -> dict[str, Tensor]:
         """The "loss" to minimise, and any parts of it to log."""

@@ -17,6 +17,7 @@ from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.warnings import PossibleUserWarning
 
 from bioevent.errors import BioeventError
+from bioevent.layers.tensors import cpu_has_bfloat16
 from bioevent.model.devices import choose_device
 from bioevent.settings import TrainerSettings
 from bioevent.training.averaging import AveragingModule
@@ -28,20 +29,27 @@ RESUME_FILE = "resume.pt"
 
 @dataclass
 class Stage:
-    """A run has several when it trains a model for each type, or an ensemble. Each logs to its own folder."""
+    """One network to fit: the parser, the tagger, a member of an ensemble or a type's model.
+
+    `folder_name` is that of its logs. The parser's and the tagger's hold a dot, which in a type is escaped.
+    """
 
     name: str
-    folder: Path
-    resume: bool
+    folder_name: str
+    module: AveragingModule[Any]
+    data: TrainingData
 
 
-def fit(module: AveragingModule[Any], data: TrainingData, stage: Stage, hardware: TrainerSettings) -> None:
-    """Leaves the averaged weights of the last epoch. Validation is only logged: it chooses nothing."""
-    settings = module.settings
+def fit(stage: Stage, logs: Path, hardware: TrainerSettings, resume: bool) -> Any:
+    """The network with the averaged weights of the last epoch. Validation is logged, and chooses nothing."""
+    module, data, folder, settings = stage.module, stage.data, logs / stage.folder_name, stage.module.settings
+    accelerator = torch.device(choose_device(hardware.accelerator)).type
+    if hardware.precision == "auto" and accelerator == "cpu" and cpu_has_bfloat16():
+        module.use_bfloat16_lstms()
     processes = hardware.devices * hardware.num_nodes
     enough = ceil(settings.steps / len(data.batches(0, processes)))
     epochs = settings.epochs or max(settings.min_epochs, min(enough, settings.max_epochs))
-    resume_file = stage.folder / RESUME_FILE
+    resume_file = folder / RESUME_FILE
     logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
     logging.getLogger("lightning_fabric").setLevel(logging.WARNING)
 
@@ -50,17 +58,17 @@ def fit(module: AveragingModule[Any], data: TrainingData, stage: Stage, hardware
         warnings.simplefilter("ignore", PossibleUserWarning)
         warnings.filterwarnings("ignore", module="(pytorch_lightning|lightning_fabric).*")
         trainer = Trainer(
-            accelerator=torch.device(choose_device(hardware.accelerator)).type,
+            accelerator=accelerator,
             devices=hardware.devices,
             num_nodes=hardware.num_nodes,
             strategy=DDPStrategy(broadcast_buffers=False) if processes > 1 else "auto",
-            precision=hardware.precision,  # type: ignore[arg-type]
+            precision="32-true" if hardware.precision == "auto" else hardware.precision,  # type: ignore[arg-type]
             max_epochs=epochs,
             gradient_clip_val=settings.clip,
             limit_val_batches=1.0 if settings.validations else 0,
             num_sanity_val_steps=0,
             use_distributed_sampler=False,
-            logger=_loggers(hardware.logger, stage.folder),
+            logger=_loggers(hardware.logger, folder),
             callbacks=[
                 Progress(stage.name),
                 StopAtOnce(),
@@ -68,12 +76,13 @@ def fit(module: AveragingModule[Any], data: TrainingData, stage: Stage, hardware
                 SaveAtEpochEnds(resume_file),
             ],
             plugins=[SafeFiles(), _environment(processes)],
-            default_root_dir=stage.folder,
+            default_root_dir=folder,
             enable_model_summary=False,
             enable_progress_bar=False,
         )
-        resume_from = resume_file if stage.resume and resume_file.exists() else None
+        resume_from = resume_file if resume and resume_file.exists() else None
         trainer.fit(module, datamodule=data, ckpt_path=resume_from, weights_only=True)
+    return module.average
 
 
 @contextmanager

@@ -1,5 +1,6 @@
-"""The LightningModule of the event and relation network, which is also validated."""
+"""The LightningModule of the event and relation network."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -20,27 +21,44 @@ from bioevent.training.metrics import ExtractionScore
 
 
 class JointModule(AveragingModule[Network]):
-    def __init__(
-        self, model: Model, settings: TrainingSettings, parser: Parser, scorer: Scorer, seed: int
-    ) -> None:
+    def __init__(self, model: Model, settings: TrainingSettings, seed: int) -> None:
         super().__init__(model.network, model.network.labels, settings, seed)
-        self.pipeline = Pipeline(Checkpoint([replace(model, network=self.average)], None), parser)
-        self.score = ExtractionScore(scorer, self.pipeline.reported_types, model.schema)
-        others = settings.other_types_weight if self.pipeline.reported_types else 1.0
         is_wanted = np.isin(model.network.vocabulary.node_types, model.event_types)
+        others = 1.0 if model.predicts_every_type else settings.other_types_weight
         self.type_weights = np.where(is_wanted, 1, others).astype(np.float32)  # [node types]
-        self._parsed: dict[int, Parsed] = {}
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        return self.network.loss(batch, self.type_weights, self.settings.adversarial_noise)
+        # Finding the noise costs half a step, and stronger noise in every second step does as much good.
+        noise = self.settings.adversarial_noise if self.global_step % 2 else 0.0
+        return self.network.loss(batch, self.type_weights, noise)
+
+
+class ValidatedModule(JointModule):
+    """Also scores its averaged network on devel. It asks for the `parser` late, once that is trained."""
+
+    def __init__(
+        self,
+        model: Model,
+        settings: TrainingSettings,
+        seed: int,
+        parser: Callable[[], Parser],
+        scorer: Scorer,
+    ) -> None:
+        super().__init__(model, settings, seed)
+        self.checkpoint, self.parser = Checkpoint([replace(model, network=self.average)]), parser
+        self.score = ExtractionScore(
+            scorer, None if model.predicts_every_type else model.event_types, model.schema
+        )
+        self._parsed: dict[int, Parsed] = {}
 
     def validation_step(self, gold: list[Document], batch_index: int) -> None:
+        pipeline = Pipeline(self.checkpoint, self.parser())
         # In full precision, as `predict` runs.
         with torch.autocast(self.device.type, enabled=False):
             if batch_index not in self._parsed:
-                self._parsed[batch_index] = self.pipeline.parse(gold)
+                self._parsed[batch_index] = pipeline.parse(gold)
             parsed = self._parsed[batch_index]
-            self.score.update(gold, self.pipeline.detect(parsed), parsed.sentences)
+            self.score.update(gold, pipeline.detect(parsed), parsed.sentences)
 
     def on_validation_epoch_end(self) -> None:
         self.validated = {f"devel/{name}": value for name, value in self.score.compute().items()}

@@ -18,6 +18,7 @@ from bioevent.corpora.splits import Split, make_splits
 from bioevent.errors import BioeventError, Interrupted
 from bioevent.formats.common.files import create_files
 from bioevent.model.checkpoint import FILE_NAME, Checkpoint, load_checkpoint, save_checkpoint
+from bioevent.model.devices import choose_device, count_cores, one_thread
 from bioevent.model.extractor import load
 from bioevent.pages.report import write_run_pages
 from bioevent.scoring.report import Report
@@ -26,6 +27,7 @@ from bioevent.settings import TrainerSettings, TrainSettings
 from bioevent.storage import CONFIG_FILE, PARTIAL, REPORT_FILE, require_unused, write_json
 from bioevent.training.fitting import RESUME_FILE
 from bioevent.training.recipe import Recipe, folder_name
+from bioevent.workers import Workers
 
 log = logging.getLogger(__name__)
 
@@ -38,31 +40,25 @@ def train(settings: TrainSettings) -> Report | None:
     if is_first and not settings.resume:
         require_unused(output, folder=True)
     scorer = Scorer(settings.corpus.rules, settings.corpus.task, "approximate")
-    start = load_checkpoint(settings.init) if settings.init else Checkpoint([], None)
+    start = load_checkpoint(settings.init) if settings.init else Checkpoint([])
     splits = make_splits(settings.corpus, settings.folds, start.trained_on)
     plans = [_wanted_types(settings.event_type, split.train, scorer) for split in splits]
 
     reports = []
-    for fold, (split, wanted) in enumerate(zip(splits, plans, strict=True), 1):
-        recipe = Recipe(settings, split, scorer, start)
-        folder = output / f"fold-{fold}" if settings.folds else output
-        if not is_first:
-            if recipe.tagging:
-                recipe.tagging.train(folder)
-            list(recipe.train(wanted, folder))
-            continue
-        if fold == 1 and not settings.resume:
-            _claim(output, recipe.settings)
-        with _logged_and_resumable(output):
-            checkpoint = Checkpoint(
-                [], recipe.tagging.train(folder) if recipe.tagging else None, recipe.trained_on
-            )
-            for members in recipe.train(wanted, folder):
-                checkpoint.models += members
+    with _workers(settings, start) as workers:
+        for fold, (split, wanted) in enumerate(zip(splits, plans, strict=True), 1):
+            recipe = Recipe(settings, split, scorer, start, workers)
+            folder = output / f"fold-{fold}" if settings.folds else output
+            if not is_first:
+                recipe.train(wanted, folder)
+                continue
+            if fold == 1 and not settings.resume:
+                _claim(output, recipe.settings)
+            with _logged_and_resumable(output):
+                checkpoint = recipe.train(wanted, folder)
                 if len(wanted) > 1:
-                    type_folder = folder / folder_name(members[0].event_types[0])
-                    save_checkpoint(replace(checkpoint, models=members), type_folder / FILE_NAME)
-            reports.append(_save_and_score(checkpoint, folder, split, scorer, settings))
+                    _save_each_type(checkpoint, wanted, folder)
+                reports.append(_save_and_score(checkpoint, folder, split, scorer, settings))
     if not is_first:
         return None
 
@@ -73,6 +69,26 @@ def train(settings: TrainSettings) -> Report | None:
         leftover.unlink()
     log.info("The run's files are in %s. Its score on %s %s:", output, settings.corpus.name, scored_on)
     return report
+
+
+@contextmanager
+def _workers(settings: TrainSettings, start: Checkpoint) -> Iterator[Workers]:
+    """A core for each network. They take turns on a GPU, under DDP, and if a transformer needs all cores."""
+    hardware = settings.trainer
+    has_transformer = settings.model.transformer or any(m.network.settings.transformer for m in start.models)
+    if (
+        has_transformer
+        or choose_device(hardware.accelerator) != "cpu"
+        or hardware.devices * hardware.num_nodes > 1
+    ):
+        yield Workers()
+    else:
+        with Workers(count_cores(settings.cores), warm_up=_import_all) as workers, one_thread():
+            yield workers
+
+
+def _import_all() -> None:
+    """To find this function, a worker imports this module, and with it torch and Lightning."""
 
 
 def _is_first_process(hardware: TrainerSettings) -> bool:
@@ -107,12 +123,19 @@ def _claim(output: Path, settings: TrainSettings) -> None:
     create_files({output / CONFIG_FILE: yaml.safe_dump(config, sort_keys=False)})
 
 
+def _save_each_type(checkpoint: Checkpoint, wanted: Sequence[list[str]], folder: Path) -> None:
+    for event_types in wanted:
+        members = [model for model in checkpoint.models if model.event_types == event_types]
+        save_checkpoint(replace(checkpoint, models=members), folder / folder_name(event_types[0]) / FILE_NAME)
+
+
 def _save_and_score(
     checkpoint: Checkpoint, folder: Path, split: Split, scorer: Scorer, settings: TrainSettings
 ) -> Report:
     """The score is that of the saved file, through the code that `evaluate` and `predict` use."""
     save_checkpoint(checkpoint, folder / FILE_NAME)
-    extractor = load(folder / FILE_NAME, settings.trainer.accelerator, parser=settings.parser, cache=True)
+    own_parser = replace(settings.parser, package=None)
+    extractor = load(folder / FILE_NAME, settings.trainer.accelerator, parser=own_parser)
     tagged = {d.id: d for d in extractor.tagger.find(split.devel)} if extractor.tagger else {}
     answers = extractor.answer(split.devel, warn=False) if extractor.ensembles else tagged
     report = replace(scorer.score(split.devel, answers, extractor.reported_types), overlap=split.overlap)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import partial
 
 import torch
 
@@ -16,25 +16,22 @@ from bioevent.settings import TaggerSettings, TrainSettings
 from bioevent.tasks.entities.coupling import Coupling
 from bioevent.tasks.entities.spans import NamedSentence, named_sentences
 from bioevent.tasks.entities.tagger import NO_COUPLING, Tagger
-from bioevent.tasks.entities.targets import TaggerVocabulary
+from bioevent.tasks.entities.targets import SpanBatch, TaggerVocabulary
 from bioevent.text.vectors import WordVectors
 from bioevent.training.averaging import AveragingModule
 from bioevent.training.data import TrainingData
-from bioevent.training.fitting import Stage, fit
+from bioevent.training.fitting import Stage
 from bioevent.training.transfer import transfer
 
 log = logging.getLogger(__name__)
 
-# No event type's folder can have this name, since a dot in a type is escaped.
-STAGE = "entity.tagger"
 MIN_EPOCHS = 10
 
 
 @dataclass
 class Tagging:
-    settings: TrainSettings
     untrained: Tagger
-    labelled: list[NamedSentence]
+    stage: Stage
 
     @classmethod
     def prepare(
@@ -72,19 +69,14 @@ class Tagging:
         tagger = Tagger.untrained(vocabulary, vectors, coupling, size)
         if start and (coupling is start.coupling):  # Its weights mean nothing with other statistics.
             transfer(start.network, tagger.network, settings.same_types)
-        return cls(settings, tagger, labelled)
-
-    def train(self, folder: Path) -> Tagger:
-        settings, tagger = self.settings, self.untrained
-        log.info("Training the entity tagger on %d sentences", len(self.labelled))
         training = replace(
             settings.training, epochs=settings.tagger.epochs, min_epochs=MIN_EPOCHS, validations=0
         )
-        module = AveragingModule(tagger.network, tagger.vocabulary, training, settings.seed)
-        examples = [tagger.example(named) for named in self.labelled]
-        data = TrainingData(examples, tagger.batch, [], training.batch_tokens, settings.seed)
-        fit(module, data, Stage("tagger", folder / "logs" / STAGE, bool(settings.resume)), settings.trainer)
-        return replace(tagger, network=module.average)
+        module = AveragingModule(tagger.network, vocabulary, training, settings.seed)
+        collate = partial(SpanBatch.of, coupling_values=coupling.values)
+        examples = [tagger.example(named) for named in labelled]
+        data = TrainingData(examples, collate, [], training.batch_tokens, settings.seed)
+        return cls(tagger, Stage("the entity tagger", "entity.tagger", module, data))
 
 
 def _coupling(settings: TaggerSettings, labelled: Sequence[NamedSentence]) -> Coupling:

@@ -13,4 +13,7 @@ tagger:
 training:
   steps: 2000
   min_epochs: 8
+  batch_tokens: 640
+  learning_rate: 0.003
+  averaging: 0.998
   adversarial_noise: 0.0

@@ -66,4 +66,4 @@ class SpanNetwork(nn.Module):
         return {"loss": loss * TYPICAL_SENTENCE_TOKENS / len(batch.words)}
 
     def _hide(self, rows: Tensor) -> Tensor:
-        return hide_rows(rows, rows.new_full((len(rows),), WORD_DROPOUT)) if self.training else rows
+        return hide_rows(rows, WORD_DROPOUT) if self.training else rows

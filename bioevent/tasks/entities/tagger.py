@@ -65,9 +65,6 @@ class Tagger:
     def example(self, named: NamedSentence) -> SpanExample:
         return SpanExample.of(named, self.vocabulary, self.vectors, self.coupling)
 
-    def batch(self, examples: Sequence[SpanExample]) -> SpanBatch:
-        return SpanBatch.of(examples, self.coupling.values)
-
     @torch.inference_mode()
     def find(self, documents: Sequence[Document]) -> list[Document]:
         """The documents with the entities that it finds, in place of all their annotations."""
@@ -77,7 +74,8 @@ class Tagger:
         ]
         by_sentence: dict[int, list[Candidate]] = {}
         for indices in batches_by_length([len(example) for example in examples]):
-            batch = self.batch([examples[i] for i in indices]).to(self.network.labels.weight.device)
+            batch = SpanBatch.of([examples[i] for i in indices], self.coupling.values)
+            batch = batch.to(self.network.labels.weight.device)
             by_sentence |= zip(indices, self.decode(self.network(batch), batch), strict=True)
 
         found, in_order = [], (by_sentence[i] for i in range(len(examples)))

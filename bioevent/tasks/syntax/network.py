@@ -1,0 +1,77 @@
+"""A Bi-LSTM with a softmax for POS tags, and the biaffine attention of Dozat and Manning (2017) for heads."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from bioevent.layers.dropout import Dropout, hide_rows
+from bioevent.layers.lstm import BiLSTM, Grid
+from bioevent.layers.tensors import TYPICAL_SENTENCE_TOKENS, beside, take
+from bioevent.tasks.syntax.targets import ParserBatch, ParserVocabulary
+
+LAYERS = 2
+DROPOUT = 0.1
+WORD_DROPOUT = 0.05
+# Heads further away than this share one learnt preference.
+MAX_DISTANCE = 20
+
+
+class ParserLogits(NamedTuple):
+    tags: Tensor  # [tokens, tags]
+    heads: Tensor  # [tokens, longest] of each token of the same sentence. The root takes itself.
+    roles: Tensor  # [tokens, 2, size] each token as a dependant and as a head, for `label_logits`
+
+
+class ParserNetwork(nn.Module):
+    def __init__(self, vocabulary: ParserVocabulary, vector_size: int, size: int) -> None:
+        super().__init__()
+        self.features = nn.EmbeddingBag(len(vocabulary.features), size // 2, mode="sum", padding_idx=0)
+        self.lstm = BiLSTM(vector_size + size // 2, size, LAYERS, DROPOUT)
+        self.dropout = Dropout(DROPOUT)
+        self.tags = nn.Linear(2 * size, len(vocabulary.tags))
+        self.roles = nn.Linear(2 * size, 2 * size)
+        self.biaffine = nn.Linear(size, size)
+        self.distances = nn.Linear(size, 2 * MAX_DISTANCE + 1)
+        self.dependencies = nn.Linear(2 * size, len(vocabulary.dependencies))
+        with torch.no_grad():
+            self.features.weight.mul_(0.2)
+        self.row_names = {name: getattr(vocabulary, name) for name in ("features", "tags", "dependencies")}
+
+    def forward(self, batch: ParserBatch) -> ParserLogits:
+        parts = [batch.vectors, self.features(batch.features)]
+        if self.training:
+            parts = [hide_rows(part, WORD_DROPOUT) for part in parts]
+        states = self.dropout(self.lstm(torch.cat(parts, dim=1), batch.grid))
+        roles = functional.leaky_relu(self.roles(states), 0.1).unflatten(1, (2, -1))
+        return ParserLogits(self.tags(states), self._head_logits(roles, batch.grid), roles)
+
+    def label_logits(self, roles: Tensor, heads: np.ndarray, grid: Grid) -> Tensor:
+        """[tokens, dependencies], given each token's head within its sentence."""
+        above = take(roles[:, 1], heads + grid.first_tokens[grid.sentences])
+        return self.dependencies(torch.cat([roles[:, 0], above], dim=1))
+
+    def loss(self, batch: ParserBatch) -> dict[str, Tensor]:
+        tags, heads, roles = self(batch)
+        logits = tags, heads, self.label_logits(roles, batch.targets[:, 1], batch.grid)
+        gold = beside(tags, batch.targets).unbind(1)
+        losses = [
+            functional.cross_entropy(part.float(), labels) for part, labels in zip(logits, gold, strict=True)
+        ]
+        return {"loss": torch.stack(losses).sum() * TYPICAL_SENTENCE_TOKENS}
+
+    def _head_logits(self, roles: Tensor, grid: Grid) -> Tensor:
+        dependants, heads = roles.unbind(1)
+        queries, keys = (
+            grid.pad(part, grid.forwards).transpose(0, 1) for part in (self.biaffine(dependants), heads)
+        )
+        pairs = queries @ keys.transpose(1, 2)  # [sentences, longest, longest]
+        logits = grid.unpad(pairs.transpose(0, 1), grid.forwards)  # [tokens, longest]
+        positions = np.arange(grid.shape[0])
+        own_positions = np.arange(len(grid.sentences)) - grid.first_tokens[grid.sentences]
+        distances = (positions - own_positions[:, None]).clip(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE
+        logits = logits + self.distances(dependants).gather(1, beside(logits, distances))
+        is_padding = positions >= np.bincount(grid.sentences)[grid.sentences, None]
+        return logits.masked_fill(beside(logits, is_padding), -torch.inf)
