@@ -1,30 +1,22 @@
 """Chunks worked on by a Dask cluster, and taken back in their order."""
 
 import logging
-import threading
 from collections import deque
 from collections.abc import Generator, Iterable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError
 from bioevent.mining.chunks import Chunk
-from bioevent.mining.job import Job, Result
-
-if TYPE_CHECKING:
-    from bioevent.model.extractor import Extractor
+from bioevent.mining.job import Job, Result, run_on_worker
 
 log = logging.getLogger(__name__)
 
 # Enough that no worker idles while the oldest chunk is awaited, and few enough for memory to stay flat.
 CHUNKS_PER_WORKER = 4
 CONNECT_SECONDS = 30
-
-# A worker keeps its model between chunks. Its threads take turns, as Stanza is not safe for several.
-_loaded: "tuple[Job, Extractor] | None" = None
-_turn = threading.Lock()
 
 
 def run_on_cluster(
@@ -80,9 +72,4 @@ class _Task:
     documents: list[Document]
 
     def run(self) -> Result:
-        global _loaded
-        with _turn:
-            if _loaded is None or _loaded[0] != self.job:
-                _loaded = None  # Frees the old model first.
-                _loaded = self.job, self.job.load()
-            return self.job.run(_loaded[1], self.documents)
+        return run_on_worker(self.job, self.documents)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -63,7 +64,10 @@ class Job:
         return load(self.settings.checkpoint, device or self.settings.device, **options)
 
     def run(self, extractor: "Extractor", documents: Sequence[Document]) -> Result:
-        answers = extractor.predict(documents, self.settings.threshold)
+        from bioevent.model.devices import one_thread
+
+        with one_thread():
+            answers = extractor.predict(documents, self.settings.threshold)
         found = Counter(
             events=sum(len(answer.events) for answer in answers),
             relations=sum(not relation.given for answer in answers for relation in answer.relations.values()),
@@ -72,3 +76,20 @@ class Job:
         # A tagger alone has nothing but entities to show.
         files = format_output(answers, self.format, entity_rows=not extractor.ensembles)
         return Result(files, extractor.count_unusable(documents), found)
+
+
+# A worker keeps its model between chunks. If it has several threads, they take turns.
+_loaded: "tuple[Job, Extractor] | None" = None
+_turn = threading.Lock()
+
+
+def run_on_worker(job: Job, documents: Sequence[Document]) -> Result:
+    global _loaded
+    with _turn:
+        if _loaded is None or _loaded[0] != job:
+            from bioevent.model.devices import take_own_gpu
+
+            take_own_gpu()
+            _loaded = None  # Frees the old model first.
+            _loaded = job, job.load()
+        return job.run(_loaded[1], documents)

@@ -17,6 +17,7 @@ from bioevent.formats.inputs import iter_outcomes
 from bioevent.formats.registry import READABLE
 from bioevent.mining.chunks import Chunk, split_chunks
 from bioevent.mining.cluster import run_on_cluster
+from bioevent.mining.cores import run_on_cores
 from bioevent.mining.job import Job
 from bioevent.mining.journal import Journal
 from bioevent.mining.outputs import ITSELF
@@ -72,7 +73,7 @@ def mine(settings: PredictSettings) -> Summary:
         results = (
             run_on_cluster(settings.scheduler, job, chunks)
             if settings.scheduler
-            else ((chunk, job.run(extractor, chunk.documents)) for chunk in chunks)
+            else run_on_cores(job, extractor, chunks)
         )
         bar = progress_bar("Predicting", "documents", total=total, initial=summary.documents)
         with closing(results), bar:
