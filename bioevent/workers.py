@@ -21,6 +21,7 @@ from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 from bioevent.errors import BioeventError
+from bioevent.progress import log_to_console
 
 log = logging.getLogger("bioevent")
 
@@ -149,8 +150,7 @@ def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent reports it.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not pass for an answer.
-    log.addHandler(logging.StreamHandler())
-    log.setLevel(int(sys.argv[1]))
+    log_to_console(int(sys.argv[1]))
     threading.Thread(target=listen, daemon=True).start()
     answer: tuple[Any, Exception | None]
     while True:

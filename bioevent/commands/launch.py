@@ -1,6 +1,7 @@
 """Runs a command under Hydra, and turns what can go wrong into one line and an exit status."""
 
 import gc
+import io
 import logging
 import os
 import signal
@@ -19,6 +20,7 @@ from tqdm import tqdm
 
 from bioevent.commands.config import SCHEMAS, explain, quote, to_settings
 from bioevent.errors import BioeventError, Interrupted
+from bioevent.progress import log_to_console
 from bioevent.settings import CONF
 
 
@@ -31,6 +33,9 @@ def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> No
     for name in (argument[2:].partition("=")[0] for argument in sys.argv if argument.startswith("--")):
         if name in keys:
             _stop(f"error: settings take no dashes; write {name}=VALUE", 2)
+    # A Greek letter in a message must not end a command whose output has another encoding.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Annotations and parses are millions of small objects, which the default would scan over and over.
     gc.set_threshold(100_000)
     # torch's idle threads spin for milliseconds, which slows two runs on the same cores tenfold or more.
@@ -44,9 +49,7 @@ def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> No
 
     def job(config: DictConfig) -> None:
         # Inside the job, since a launcher may run it in another process.
-        logger = logging.getLogger("bioevent")
-        logger.handlers, logger.propagate = [_AboveProgressBars()], False
-        logger.setLevel(logging.INFO)
+        log_to_console(logging.INFO)
         # Hydra adds a line of its own to an error, which in a sweep usefully names the job.
         with nullcontext() if sweeping else _errors_as_lines(command):
             run(to_settings(config, SCHEMAS[command]) if typed else config)
@@ -78,9 +81,3 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def _stop(message: str, status: int) -> NoReturn:
     tqdm.write(message, file=sys.stderr)
     sys.exit(status)
-
-
-class _AboveProgressBars(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        tqdm.write(prefix + record.getMessage(), file=sys.stderr)

@@ -25,7 +25,7 @@ from bioevent.training.transfer import transfer
 
 log = logging.getLogger(__name__)
 
-MIN_EPOCHS = 10
+MIN_EPOCHS = 6
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """The tagger's vocabulary, and sentences with their entities as arrays for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations, pairwise
 
 import numpy as np
 import torch
@@ -38,9 +38,12 @@ class TaggerVocabulary(StringLists):
     def learn(cls, labelled: Sequence[NamedSentence]) -> "TaggerVocabulary":
         widths = [run.last - run.first + 1 for named in labelled for run in named.types]
         nested = sum(a.overlaps(b) for named in labelled for a, b in combinations(named.types, 2))
+        words = (word for named in labelled for word in named.sentence.words)
         return cls(
             types=listed(name for named in labelled for name in named.types.values()),
-            features=frequent(feature for named in labelled for feature in _features(named.sentence)),
+            features=frequent(
+                chain(*map(_features, words), *(_spacing(named.sentence) for named in labelled))
+            ),
             widest=int(np.quantile(widths, WIDTHS_COVER, method="higher").clip(2, MAX_ENTITY_TOKENS)),
             nests=nested >= NESTED_SHARE * len(widths),
         )
@@ -66,10 +69,11 @@ class SpanExample:
         for (first, last), name in named.types.items():
             if last - first < widest:
                 labels[first, last - first] = vocabulary.types.index(name)
-        features = np.array(vocabulary.index("features", _features(named.sentence)), np.int32)
+        spacing = vocabulary.index("features", _spacing(named.sentence))
+        features = np.column_stack([vocabulary.index_features("features", words, _features), spacing])
         letters = np.array([word.encode("ascii", "replace") for word in words], f"S{WORD_LETTERS}")
-        rows = coupling.rows(name_keys(words, widest))
-        return cls(vectors.lookup(words), features.reshape(len(words), -1), letters, rows, labels)
+        rows = coupling.rows(name_keys(words, widest)) if len(coupling.keys) else np.zeros_like(labels)
+        return cls(vectors.lookup(words), features.astype(np.int32), letters, rows, labels)
 
 
 @dataclass
@@ -108,8 +112,11 @@ class SpanBatch(Tensors):
         )
 
 
-def _features(sentence: Sentence) -> Iterator[str]:
-    """Equally many for each token: the word, its spelling, and whether it touches its neighbours."""
-    starts, ends = (set(offsets) for offsets in zip(*sentence.spans, strict=True))
-    for word, (start, end) in zip(sentence.words, sentence.spans, strict=True):
-        yield from (f"word {word.lower()}", *spelling(word), f"touches {start in ends} {end in starts}")
+def _features(word: str) -> tuple[str, ...]:
+    return f"word {word.lower()}", *spelling(word)
+
+
+def _spacing(sentence: Sentence) -> list[str]:
+    """Whether each token touches the one before it, and the one after."""
+    touches = [False, *(before.end == after.start for before, after in pairwise(sentence.spans)), False]
+    return [f"touches {before} {after}" for before, after in pairwise(touches)]

@@ -1,6 +1,6 @@
 """The parser's vocabulary, and sentences with their tags and trees as arrays for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
 import numpy as np
@@ -23,7 +23,9 @@ class ParserVocabulary(StringLists):
     @classmethod
     def learn(cls, parsed: Sequence[Sentence]) -> "ParserVocabulary":
         return cls(
-            features=frequent((f for s in parsed for f in _features(with_plain_names(s))), min_uses=2),
+            features=frequent(
+                (f for s in parsed for word in with_plain_names(s) for f in _features(word)), min_uses=2
+            ),
             tags=listed(tag for sentence in parsed for tag in sentence.tags or ()),
             dependencies=listed(label for s in parsed if s.tree for label in s.tree.labels),
         )
@@ -54,7 +56,7 @@ class ParserExample:
                 vocabulary.index("dependencies", tree.labels),
             )
             targets = table(zip(tags, heads, labels, strict=True), 3)
-        features = np.array(vocabulary.index("features", _features(words))).reshape(len(words), -1)
+        features = vocabulary.index_features("features", words, _features)
         return cls(vectors.lookup(words), features, targets)
 
 
@@ -75,8 +77,7 @@ class ParserBatch(Tensors):
         )
 
 
-def _features(words: Sequence[str]) -> Iterator[str]:
-    """Equally many for each word. Endings tell the most about a part of speech."""
-    for word in words:
-        lower = word.lower()
-        yield from (f"word {lower}", f"-1 {lower[-1:]}", f"-2 {lower[-2:]}", *spelling(word)[2:])
+def _features(word: str) -> tuple[str, ...]:
+    """Endings tell the most about a part of speech."""
+    lower = word.lower()
+    return f"word {lower}", f"-1 {lower[-1:]}", f"-2 {lower[-2:]}", *spelling(word)[2:]
