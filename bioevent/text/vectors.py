@@ -51,7 +51,7 @@ class WordVectors:
         """[tokens, size]. An entity of several words gets their mean, and an unknown word zeros."""
         rows = np.array([self._rows.get(token.lower(), -1) for token in tokens], np.int64)
         vectors = self.matrix[rows]
-        for index in np.flatnonzero(rows < 0):
+        for index in np.flatnonzero(rows < 0).tolist():
             words = split_words(tokens[index])
             known = [self._rows[word] for word in words if word.isalnum() and word in self._rows]
             vectors[index] = self.matrix[known].mean(axis=0) if known else 0

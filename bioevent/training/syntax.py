@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 
@@ -16,7 +17,13 @@ from bioevent.training.fitting import Stage
 from bioevent.training.transfer import transfer
 
 # The teacher's labels are plentiful and consistent, so a short, fast schedule will do.
-SCHEDULE = {"min_epochs": 5, "steps": 900, "learning_rate": 0.008, "averaging": 0.99, "validations": 0}
+SCHEDULE: dict[str, Any] = {
+    "min_epochs": 5,
+    "steps": 900,
+    "learning_rate": 0.008,
+    "averaging": 0.99,
+    "validations": 0,
+}
 BATCH_TOKENS = 1000
 
 
@@ -42,7 +49,7 @@ class Teaching:
         parser = LearntParser.untrained(
             vocabulary, vectors, start.size if start else settings.syntax.size, teacher
         )
-        training = replace(settings.training, epochs=settings.syntax.epochs, **SCHEDULE)  # type: ignore[arg-type]
+        training = replace(settings.training, epochs=settings.syntax.epochs, **SCHEDULE)
         if start:
             transfer(start.network, parser.network, same_types=[])
             training = replace(training, steps=0, learning_rate=training.learning_rate / 8)

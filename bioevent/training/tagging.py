@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import torch
 
@@ -25,7 +26,9 @@ from bioevent.training.transfer import transfer
 
 log = logging.getLogger(__name__)
 
-MIN_EPOCHS = 6
+# Beside an event model the tagger gets a shorter schedule, which on GE11 costs it nothing.
+SCHEDULE: dict[str, Any] = {"min_epochs": 5, "steps": 1000}
+SCHEDULE_ALONE = {"min_epochs": 10, "steps": 1500}
 
 
 @dataclass
@@ -69,9 +72,8 @@ class Tagging:
         tagger = Tagger.untrained(vocabulary, vectors, coupling, size)
         if start and (coupling is start.coupling):  # Its weights mean nothing with other statistics.
             transfer(start.network, tagger.network, settings.same_types)
-        training = replace(
-            settings.training, epochs=settings.tagger.epochs, min_epochs=MIN_EPOCHS, validations=0
-        )
+        schedule = SCHEDULE_ALONE if has_entities_alone(documents) else SCHEDULE
+        training = replace(settings.training, epochs=settings.tagger.epochs, validations=0, **schedule)
         module = AveragingModule(tagger.network, vocabulary, training, settings.seed)
         collate = partial(SpanBatch.of, coupling_values=coupling.values)
         examples = [tagger.example(named) for named in labelled]
