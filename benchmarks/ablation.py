@@ -29,9 +29,9 @@ class NoTreeStates(nn.Module):
     def __init__(self, *sizes: int) -> None:
         super().__init__()
 
-    def forward(self, inputs: Tensor, *trees: object) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Tensor, forest: object, wanted: object) -> tuple[Tensor, Tensor]:
         calls[NoTreeStates] += 1
-        return torch.zeros_like(inputs), torch.zeros_like(inputs)
+        return torch.zeros_like(inputs), torch.zeros_like(inputs[wanted])
 
 
 class NoPathLengths(Paths):
@@ -95,7 +95,7 @@ ABLATIONS = {
 if __name__ == "__main__":
     module, replacements = ABLATIONS[sys.argv[1]]
     with patch.multiple(module, **replacements):
-        report = train_model(*sys.argv[2:])
+        report = train_model(*sys.argv[2:], "cores=1")  # A worker would not have the patches.
     if unused := [name for name, replacement in replacements.items() if not calls[replacement]]:
         sys.exit(f"the network never used the replacement of {', '.join(unused)}, so this is no ablation")
     print(report.table())

@@ -89,6 +89,8 @@ if __name__ == "__main__":
             configure(
                 "training.epochs=2",
                 "tagger.epochs=0",
+                "syntax.epochs=1",
+                "cores=1",
                 "training.validations=0",
                 f"output={output}",
                 *sys.argv[1:],

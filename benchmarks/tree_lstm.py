@@ -20,6 +20,7 @@ from bioevent.layers.paths import Trees
 from bioevent.layers.tree_lstm import Schedule, TreeLSTM
 from bioevent.text.parser import Parser
 from bioevent.text.sentence import Tree
+from bioevent.text.stanza_parser import StanzaParser
 
 WIDTH, TREES, BATCHES, ROUNDS = 128, 32, 20, 7
 
@@ -68,7 +69,7 @@ def contestants(
 
 
 def main() -> None:
-    parser = Parser(cache=True)
+    parser = Parser(sentence_parser=StanzaParser(cache=True))
     documents = read_split(named_corpus("ge11"), "train")
     sentences = [
         sentence for document in documents for sentence in parser.split(document) if sentence.entities

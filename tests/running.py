@@ -15,12 +15,15 @@ TINY = (
     "model.pair_size=24",
     "tagger.size=16",
     "tagger.epochs=3",
+    "syntax.size=16",
+    "syntax.epochs=3",
     "word2vec.size=16",
     "training.learning_rate=0.02",
     "training.batch_tokens=300",
     "training.epochs=6",
     "training.adversarial_noise=0.5",
     "trainer=cpu",
+    "cores=1",
 )
 
 

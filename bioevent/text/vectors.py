@@ -98,7 +98,8 @@ def _read_binary(path: Path) -> tuple[list[str], np.ndarray]:
         raise ValueError("it is text")
     # Published files have a few broken words, and nobody can save a binary file again as UTF-8.
     keyed = KeyedVectors.load_word2vec_format(str(path), binary=True, unicode_errors="replace")
-    if broken := [word for word in keyed.index_to_key if "\ufffd" in word]:
+    # The replacement character alone is a word that the text really had.
+    if broken := [word for word in keyed.index_to_key if "\ufffd" in word and len(word) > 1]:
         log.warning("%s: left out %d word(s) that are not UTF-8: %s", path, len(broken), first_few(broken))
     return ["" if "\ufffd" in word else word for word in keyed.index_to_key], keyed.vectors
 

@@ -1,49 +1,28 @@
 """Relations and attributes, learnt beside the events or alone."""
 
-import shutil
 from dataclasses import replace
-from itertools import pairwise
 
 import pytest
 import torch
+from made import write_related_corpus
 from markup import links
 from networks import equal_weights, labelled
 from running import report, run, train_tiny
 
 import bioevent
-from bioevent.annotation.document import Attribute, Link, Relation
-from bioevent.corpora.corpus import SAMPLE
+from bioevent.annotation.document import Relation
 from bioevent.errors import BioeventError
-from bioevent.formats.folder import read_answers, read_folder, write_document
+from bioevent.formats.folder import read_answers, read_folder
 from bioevent.model.examples import Batch
 from bioevent.scoring.scorer import Scorer
 
 pytestmark = pytest.mark.slow
 
 
-def write_corpus(root, events):
-    """The sample, with each protein related to the one before it, and marked if it follows "of"."""
-    for split in ("train", "devel"):
-        for doc in read_folder(SAMPLE / split):
-            entities = sorted(doc.entities, key=lambda entity: entity.start)
-            added = [
-                Relation(f"R{i}", "Follows", (Link("Later", b.id), Link("Sooner", a.id)))
-                for i, (a, b) in enumerate(pairwise(entities))
-            ] + [
-                Attribute(f"A{i}", "Place", e.id, "Of" if doc.text[: e.start].endswith("of ") else "Other")
-                for i, e in enumerate(entities)
-            ]
-            kept = doc.annotations if events else entities
-            write_document(root / split, replace(doc, annotations=(*kept, *added)), "brat")
-            shutil.copy(doc.source.with_suffix(".conllu"), root / split)
-    folders = (f"corpus.{split}={root / split}" for split in ("train", "devel"))
-    return "corpus=custom", *folders, "corpus.given=[Protein]", "tagger.epochs=0"
-
-
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory, private_cache):
     root = tmp_path_factory.mktemp("mixed")
-    train_tiny(root / "run", *write_corpus(root, events=True), "training.epochs=14")
+    train_tiny(root / "run", *write_related_corpus(root, events=True), "training.epochs=14")
     return root
 
 
@@ -94,7 +73,7 @@ def test_any_batch_gives_every_parameter_a_gradient_and_weights_scale_its_loss(m
 
 
 def test_a_corpus_without_events_trains_and_is_fine_tuned(mixed, tmp_path):
-    corpus = write_corpus(tmp_path, events=False)
+    corpus = write_related_corpus(tmp_path, events=False)
     scores = train_tiny(tmp_path / "run", *corpus, f"init={mixed / 'run'}", "training.epochs=1", "ensemble=2")
     assert list(scores.headlines) == ["relations", "attributes"]
     assert scores.headlines["relations"].f1 > 70

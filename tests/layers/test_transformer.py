@@ -1,10 +1,10 @@
 """With a tiny BERT made on the spot, so that nothing is downloaded."""
 
 import shutil
-import string
 
 import pytest
 import torch
+from made import BERT_POSITIONS, write_bert
 from running import report, train_tiny
 
 from bioevent import load
@@ -15,27 +15,11 @@ from bioevent.layers.transformer import Pieces, Transformer
 from bioevent.scoring.scorer import Scorer
 
 transformers = pytest.importorskip("transformers")
-POSITIONS = 48
 
 
 @pytest.fixture
 def folder(tmp_path):
-    letters = string.ascii_lowercase + string.digits
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
-    config = transformers.BertConfig(
-        vocab_size=len(pieces),
-        hidden_size=8,
-        num_hidden_layers=1,
-        num_attention_heads=1,
-        intermediate_size=8,
-        max_position_embeddings=POSITIONS,
-    )
-    torch.manual_seed(0)
-    transformers.BertModel(config).save_pretrained(tmp_path / "bert")
-    transformers.BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(
-        tmp_path / "bert"
-    )
-    return tmp_path / "bert"
+    return write_bert(tmp_path / "bert")
 
 
 def states(transformer, *sentences):
@@ -57,7 +41,7 @@ def test_a_token_is_the_mean_of_its_pieces_whatever_else_is_in_the_batch(folder)
 
 def test_a_sentence_past_the_transformers_limit_is_read_to_its_end(folder):
     transformer = Transformer.pretrained(str(folder)).eval()
-    words = ["word"] * 5 * POSITIONS
+    words = ["word"] * 5 * BERT_POSITIONS
     first, second = states(transformer, [*words, "a"]), states(transformer, [*words, "b"])
     assert first.any(dim=1).all()
     assert not torch.allclose(first[-1], second[-1])
@@ -85,3 +69,8 @@ def test_the_checkpoint_holds_the_transformer(folder, tmp_path, rate):
 def test_a_folder_without_a_transformer_is_named(tmp_path):
     with pytest.raises(BioeventError, match="cannot load the transformer"):
         Transformer.pretrained(str(tmp_path))
+
+
+def test_no_kernel_is_fetched_from_the_hub(folder, monkeypatch):
+    monkeypatch.setenv("USE_HUB_KERNELS", "YES")
+    assert not getattr(Transformer.pretrained(str(folder)).model, "use_kernels", False)

@@ -47,15 +47,17 @@ def line_to_root(token, parents):
 
 
 @settings(max_examples=40)
-@given(forests)
-def test_values_and_gradients_equal_plain_recursion_in_both_directions(forest):
+@given(forests, st.data())
+def test_values_and_gradients_equal_plain_recursion_in_both_directions(forest, data):
     torch.manual_seed(0)
     layer = BidirectionalTreeLSTM(3, 4).double()
     batch, parents = batched(forest)
     inputs = torch.randn(len(parents), 3, dtype=torch.double, requires_grad=True)
     wrt = [inputs, *layer.parameters()]
 
-    for fast, plain in zip(layer(inputs, batch.forest), both_directions(layer, inputs, parents), strict=True):
+    wanted = np.array(data.draw(st.lists(st.integers(0, len(parents) - 1), max_size=8)), int)
+    up, down = both_directions(layer, inputs, parents)
+    for fast, plain in zip(layer(inputs, batch.forest, wanted), (up, down[wanted]), strict=True):
         torch.testing.assert_close(fast, plain)
         direction = torch.randn_like(plain)
         gradients = (
@@ -77,7 +79,7 @@ def test_a_tree_lstm_over_paths_sees_each_shortest_path_alone(tree, data):
 
     paths = Paths.between(*np.array(pairs).T, batch)
     tokens, forest, ends = paths.as_forest()
-    up, down = layer(inputs[tokens], forest)
+    up, down = layer(inputs[tokens], forest, ends.ravel())
 
     for index, (first, second) in enumerate(pairs):
         left, right = line_to_root(first, parents), line_to_root(second, parents)
@@ -89,4 +91,6 @@ def test_a_tree_lstm_over_paths_sees_each_shortest_path_alone(tree, data):
             layer, inputs[path], [-1] + [path.index(parents[t]) for t in path[1:]]
         )
         torch.testing.assert_close(up[index], plain_up[0])
-        torch.testing.assert_close(down[ends[index]], plain_down[[path.index(first), path.index(second)]])
+        torch.testing.assert_close(
+            down[2 * index : 2 * index + 2], plain_down[[path.index(first), path.index(second)]]
+        )

@@ -24,7 +24,7 @@ def predict(tmp_path):
 
     def predict(name, *overrides, **changes):
         output = tmp_path / name
-        summary = mine(replace(settings("device=cpu", *overrides), output=str(output), **changes))
+        summary = mine(replace(settings("device=cpu", "cores=1", *overrides), output=str(output), **changes))
         if output.is_file():
             return summary, output.read_bytes()
         return summary, {str(p.relative_to(output)): p.read_bytes() for p in output.rglob("*") if p.is_file()}

@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 from running import run
@@ -11,8 +12,10 @@ from running import run
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
 from bioevent.mining import cluster
+from bioevent.mining.job import Job
 from bioevent.mining.journal import Journal
 
+pytestmark = pytest.mark.slow
 # The command, which kills itself halfway through writing its third chunk.
 DYING = """
 import os, runpy, signal
@@ -52,6 +55,45 @@ def test_skipped_records_show_in_the_exit_status(predict, tmp_path):
     )
     assert 'skipped in.jsonl:2: the record has no "text"' in said.stderr
     assert (tmp_path / "out" / "1.txt").read_text() == "A."
+
+
+def test_two_cores_write_what_one_does(predict, monkeypatch):
+    alone, run_here, chunks_here = predict("alone.jsonl", chunk=1), Job.run, []
+
+    def slowly(job, extractor, documents):
+        """Until the worker has started, and has taken a chunk."""
+        if len(chunks_here) == journal_chunks[0]:
+            time.sleep(1)
+        chunks_here.append(documents)
+        return run_here(job, extractor, documents)
+
+    journal_chunks, write = [0], Journal.write
+
+    def counting(journal, *chunk):
+        journal_chunks[0] += 1
+        write(journal, *chunk)
+
+    monkeypatch.setattr(Job, "run", slowly)
+    monkeypatch.setattr(Journal, "write", counting)
+    assert predict("shared.jsonl", chunk=1, cores=2) == alone
+    assert len(chunks_here) < journal_chunks[0]
+
+
+def test_the_workers_of_a_machine_take_different_gpus():
+    script = """
+import sys, torch
+torch.cuda.is_available, torch.cuda.device_count = lambda: True, lambda: 2
+from bioevent.model.devices import choose_device, take_own_gpu
+take_own_gpu()
+print(choose_device("auto"), flush=True)
+sys.stdin.read()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen([sys.executable, "-c", script], **pipes) as first,
+        subprocess.Popen([sys.executable, "-c", script], **pipes) as second,
+    ):
+        assert {first.stdout.readline(), second.stdout.readline()} == {"cuda:0\n", "cuda:1\n"}
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import os
 import threading
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from trees import trees
 
 from bioevent.annotation.document import Document, Mention, Span
 from bioevent.errors import BioeventError, InputError
+from bioevent.text import stanza_parser
 from bioevent.text.conllu import read_conllu
 from bioevent.text.parse_cache import ParseCache
 from bioevent.text.parser import Parser
@@ -98,7 +100,7 @@ def test_runs_that_share_the_cache_compute_each_sentence_once():
         return [words[0].upper() for words in some]
 
     def run():
-        results.append(ParseCache("shared").fetch(sentences, compute, progress=False))
+        results.append(ParseCache("shared").fetch(sentences, compute))
 
     threads = [threading.Thread(target=run) for _ in range(3)]
     for thread in threads:
@@ -122,18 +124,46 @@ def test_the_short_cut_finds_the_tree_that_stanza_finds(tree, seed, certainty):
 @needs_stanza
 def test_stanza_parses_our_tokens_once(monkeypatch):
     doc = document("[T1 Protein NF-kappa B p65] induces [T2 Protein IL-2] expression.")
-    parser = Parser(cache=True)
+    parser = Parser(sentence_parser=StanzaParser(cache=True))
     (sentence,) = parser.parse(parser.split(doc))
     assert sentence.tags[1] == "VBZ"
     assert sentence.tree.heads[:4] == (1, ROOT, 3, 1)
     assert parser.name.startswith("stanza/craft/")
 
-    monkeypatch.setattr(StanzaParser, "_run", lambda *_: pytest.fail("the cache was not used"))
-    assert Parser(cache=True).parse(parser.split(doc)) == [sentence]
+    monkeypatch.setattr(stanza_parser, "_run", lambda *_: pytest.fail("the cache was not used"))
+    assert Parser(sentence_parser=StanzaParser(cache=True)).parse(parser.split(doc)) == [sentence]
 
 
 @needs_stanza
 def test_a_mistyped_package_lists_the_valid_ones():
-    parser = Parser(package="kraft")
+    parser = Parser(sentence_parser=StanzaParser("kraft"))
     with pytest.raises(BioeventError, match=r"no English parser 'kraft'.*craft"):
         parser.parse(parser.split(DOCUMENT))
+
+
+@pytest.mark.parametrize(
+    ("trained_with", "remedy"),
+    [
+        ("stanza/craft/old", "Stanza's files have changed since, so point STANZA_RESOURCES_DIR at the old"),
+        ("stanza/genia/new", "set parser.package=genia"),
+        ("mine", "give every text a CoNLL-U file"),
+    ],
+)
+def test_a_model_without_its_own_parser_is_told_how_to_get_the_right_one(monkeypatch, trained_with, remedy):
+    monkeypatch.setattr(StanzaParser, "name", "stanza/craft/new")
+    parser = Parser(trained_with)
+    with pytest.raises(BioeventError, match=remedy):
+        parser.parse(parser.split(DOCUMENT))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("error", "remedy"),
+    [(ValueError("md5"), r"resources\.json may be stale"), (ConnectionError(), "the network")],
+)
+def test_a_stale_list_of_models_is_told_from_a_missing_network(monkeypatch, tmp_path, error, remedy):
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
+    (tmp_path / "resources.json").write_text("{}")
+    monkeypatch.setattr("stanza.Pipeline", Mock(side_effect=error))
+    with pytest.raises(BioeventError, match=remedy):
+        StanzaParser("other").parse(Parser().split(DOCUMENT))

@@ -107,7 +107,7 @@ import itertools, sys
 from bioevent.text.parse_cache import ParseCache
 for first in itertools.count(0, 1000):
     sentences = [(str(i),) for i in range(first, first + 1000)]
-    ParseCache("p").fetch(sentences, lambda some: [words[0] * 50 for words in some], False)
+    ParseCache("p").fetch(sentences, lambda some: [words[0] * 50 for words in some])
     print(flush=True)
 """
     chance = random.Random(0)
@@ -117,7 +117,7 @@ for first in itertools.count(0, 1000):
             time.sleep(chance.uniform(0, 0.3))
             process.kill()
     sentences = [(str(i),) for i in range(30_000)]
-    results = ParseCache("p").fetch(sentences, lambda some: [words[0] * 50 for words in some], False)
+    results = ParseCache("p").fetch(sentences, lambda some: [words[0] * 50 for words in some])
     assert results == [words[0] * 50 for words in sentences]
 
 
@@ -187,3 +187,11 @@ def test_a_gpu_learns_as_the_cpu_does_and_its_model_runs_on_either(unbroken, tmp
     assert on_gpu.events.f1 > report(unbroken)["events"]["f1"] - 10
     run("evaluate", "checkpoint=run", "corpus=sample", "device=cpu", "report=cpu.json", cwd=tmp_path)
     assert report(tmp_path / "cpu.json")["events"]["f1"] == pytest.approx(on_gpu.events.f1, abs=2)
+
+
+def test_two_cores_train_the_same_checkpoint_as_one(tmp_path):
+    for cores in (1, 2):
+        train_tiny(tmp_path / str(cores), "ensemble=2", "event_type=Binding", f"cores={cores}")
+    one, two = (load_tensors(tmp_path / name / "model.ckpt") for name in "12")
+    for first, second in zip(*([*c["models"], c["tagger"], c["parser"]] for c in (one, two)), strict=True):
+        torch.testing.assert_close(first["weights"], second["weights"], rtol=0, atol=0)
