@@ -26,11 +26,19 @@ from bioevent.annotation.document import (
     Span,
     free_ids,
 )
-from bioevent.annotation.given import narrow_given
 from bioevent.errors import InputError, Problem
-from bioevent.formats.common.files import MAX_RECORD_BYTES, iter_lines, suffix, too_large
+from bioevent.formats.common.fields import has_text, id_and_text, plain_name
+from bioevent.formats.common.files import MAX_RECORD_BYTES, MAX_RECORD_PARTS, suffix, too_large
 from bioevent.formats.common.problems import Entry, Malformed, excerpt
-from bioevent.formats.common.records import Outcome, Record, documents_of, partition, reject_repeated_ids
+from bioevent.formats.common.records import (
+    Outcome,
+    Record,
+    documents_of,
+    partition,
+    reject_repeated_ids,
+    with_given_types,
+)
+from bioevent.formats.common.sources import Source, iter_lines, open_source
 from bioevent.formats.common.validation import find_problems, is_safe_id
 from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS
 
@@ -130,6 +138,27 @@ def is_jsonl(path: Path) -> bool:
     return suffix(path) == ".jsonl" and not path.is_dir()
 
 
+def starts_with_record(source: Source) -> bool:
+    """Whether the first line has an id and a text. Such a file is JSON Lines, whatever other keys it has."""
+    if not source.start.lstrip().startswith("{"):
+        return False
+    try:
+        record = _parse_json(source.first_lines[0])
+    except Malformed:
+        return False
+    return isinstance(record, dict) and "id" in record and "text" in record
+
+
+def has_object_lines(source: Source) -> bool:
+    """Whether one of the first lines is an object with a text, a title or an abstract, or starts as one."""
+    lines = [line.strip() for line in source.first_lines[:3] if line.startswith("{")]
+    return any(
+        (line.endswith("}") or (source.is_cut and source.start.rstrip().endswith(line)))
+        and has_text(map(plain_name, re.findall(r'"([\w ]+)"\s*:', line)))
+        for line in lines
+    )
+
+
 def iter_jsonl(path: Path | str, *, given_types: Collection[str] | None = None) -> Iterator[Document]:
     """The documents in file order, one in memory at a time."""
     return documents_of(outcome for _, outcome in _unique_records(Path(path), given_types))
@@ -157,13 +186,13 @@ def read_jsonl_answers(
     return answers
 
 
-def read_jsonl(path: Path, gold: bool = True) -> Iterator[Record]:
+def read_jsonl(source: Source, gold: bool = True) -> Iterator[Record]:
     """Each record's line, and its document or its error. An error of the whole file is raised."""
-    line = None
-    for line, source in iter_lines(path, MAX_RECORD_BYTES):
-        yield line, source if isinstance(source, InputError) else _document(source, path, line, gold)
-    if line is None:
-        raise InputError(Problem(path, None, "holds no records", "write one JSON object a line"))
+    number = None
+    for number, line in iter_lines(source, MAX_RECORD_BYTES):
+        yield number, line if isinstance(line, InputError) else _document(line, source, number, gold)
+    if number is None:
+        raise InputError(Problem(source.path, None, "holds no records", "write one JSON object a line"))
 
 
 def format_record(document: Document) -> str:
@@ -218,18 +247,27 @@ def from_record(record: Any) -> tuple[Document, list[str | None]]:
 
 
 def _unique_records(path: Path, given_types: Collection[str] | None, gold: bool = True) -> Iterator[Record]:
-    for line, outcome in reject_repeated_ids((path, *record) for record in read_jsonl(path, gold)):
-        if isinstance(outcome, Document):
-            outcome = replace(outcome, annotations=narrow_given(outcome.annotations, given_types))
-        yield line, outcome
+    with open_source(path) as source:
+        for line, outcome in reject_repeated_ids((path, *record) for record in read_jsonl(source, gold)):
+            yield line, with_given_types(outcome, given_types)
 
 
-def _document(source: str, path: Path, line: int, gold: bool) -> Outcome:
+def _document(content: str, source: Source, line: int, gold: bool) -> Outcome:
+    path = source.path
+    # Counted before parsing, which would take gigabytes for millions of small values.
+    if len(content) > MAX_RECORD_PARTS and sum(map(content.count, "{[,")) > 2 * MAX_RECORD_PARTS:
+        return too_large(path, line)
     try:
-        document, quotes = from_record(_parse_json(source.strip()))
+        record = _parse_json(content.strip())
+        if isinstance(record, dict):
+            lists = (record[key] for key in _LISTS if isinstance(record.get(key), list))
+            if sum(map(len, lists)) > MAX_DOCUMENT_ANNOTATIONS:
+                return too_large(path, line)
+            record = _with_id_and_text(record, source, line)
+        document, quotes = from_record(record)
     except Malformed as error:
         return InputError(Problem(path, line, *error.args))
-    if len(document.text) > MAX_DOCUMENT_CHARACTERS or len(document.annotations) > MAX_DOCUMENT_ANNOTATIONS:
+    if len(document.text) > MAX_DOCUMENT_CHARACTERS:
         return too_large(path, line)
     quoted = zip(document.annotations, quotes, strict=True)
     entries = [Entry(annotation, path, line, quote if gold else None) for annotation, quote in quoted]
@@ -237,11 +275,22 @@ def _document(source: str, path: Path, line: int, gold: bool) -> Outcome:
     return InputError(*problems) if problems else replace(document, source=path)
 
 
-def _parse_json(source: str) -> object:
+def _with_id_and_text(record: dict[str, Any], source: Source, line: int) -> dict[str, Any]:
+    """A record from another program may have the fields of a table: `pmid`, `title` and `abstract`."""
+    if "format_version" in record or ("id" in record and "text" in record):
+        return record
+    fields = {plain_name(key): value for key, value in record.items()}
+    if not has_text(fields):
+        return record
+    id, text = id_and_text(fields, source, line)
+    return record | {"id": id, "text": text}
+
+
+def _parse_json(content: str) -> object:
     """Not with msgspec, which refuses the NaN that data frames write in columns that we ignore."""
     remedy = "write one whole JSON object a line"
     try:
-        return json.loads(source)
+        return json.loads(content)
     except json.JSONDecodeError as error:
         raise Malformed(f"not JSON ({error.msg}: column {error.colno})", remedy) from error
     except (RecursionError, ValueError) as error:

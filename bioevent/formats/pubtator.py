@@ -1,58 +1,60 @@
 """PubTator: `ID|t|title`, `ID|a|abstract`, and a line of tab-separated fields for each entity."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
-from pathlib import Path
+from dataclasses import replace
+from itertools import groupby, pairwise
 
-from bioevent.annotation.document import Span
+from bioevent.annotation.document import Document, Link, Mention, Normalization, Relation, Span
 from bioevent.errors import InputError, Problem
-from bioevent.formats.common.files import iter_lines, iter_pieces, suffix, too_large
+from bioevent.formats.common.entities import fit_entities
+from bioevent.formats.common.files import MAX_RECORD_BYTES, too_large
 from bioevent.formats.common.problems import excerpt
-from bioevent.formats.common.records import Entity, Outcome, Record, build_document
+from bioevent.formats.common.records import Entity, Outcome, Record
+from bioevent.formats.common.sources import Source, iter_lines
 from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS
 
 _PASSAGE = re.compile(r"([^\s|]+)\|([ta])\|(.*)")
 _ENTITY = re.compile(r"(\S+)\t([0-9]{1,12})\t([0-9]{1,12})\t([^\t]*)\t([^\t]+)(?:\t([^\t]*).*)?")
 # Such as `ID<TAB>CID<TAB>D008750<TAB>D007022`: it joins two concepts, and has no place in the text.
-_RELATION = re.compile(r"\S+\t[^\W\d][^\t]*\t[^\t]+\t[^\t]+.*")
+_RELATION = re.compile(r"(\S+)\t([^\W\d][^\t]*)\t([^\t]+)\t([^\t]+).*")
 _LAYOUT = "write ID|t|title, ID|a|abstract, then ID, start, end, text, type and identifier between tabs"
 
 
-def is_pubtator(path: Path) -> bool:
-    """By the suffix or the first line, since PubTator corpora are often named .txt."""
-    start = next((piece for _, piece in iter_pieces(path, 1000) if str(piece).strip()), "")
-    if isinstance(start, InputError):
-        raise start
-    return suffix(path) == ".pubtator" or bool((passage := _PASSAGE.match(start)) and passage[2] == "t")
+def is_pubtator(source: Source) -> bool:
+    """By a title on the first line, or by a title and its abstract below a few other lines."""
+    lines = "\n".join(source.first_lines[:7])
+    return bool(re.search(r"\A[^\s|<{]+\|t\||^(\w+)\|t\|.*\n\1\|a\|", lines, re.MULTILINE))
 
 
-def read_pubtator(path: Path) -> Iterator[Record]:
-    for first, lines in groupby(_with_record_starts(path), key=lambda line: line[0]):
-        yield first, _document(lines, path, first)
+def read_pubtator(source: Source) -> Iterator[Record]:
+    for first, lines in groupby(_with_record_starts(source), key=lambda line: line[0]):
+        yield first, _document(lines, source, first)
 
 
-def _with_record_starts(path: Path) -> Iterator[tuple[int, int, str | InputError]]:
+def _with_record_starts(source: Source) -> Iterator[tuple[int, int, str | InputError]]:
     """Each line, after the number of its record's first line and its own number."""
-    first, previous, id = 0, 0, ""
-    for number, line in iter_lines(path, MAX_DOCUMENT_CHARACTERS):
+    first, previous, size, id = 0, 0, 0, ""
+    for number, line in iter_lines(source, MAX_DOCUMENT_CHARACTERS):
         match = None if isinstance(line, InputError) else _PASSAGE.match(line) or _ENTITY.match(line)
         is_title = match and match[2] == "t"
         # A record that has lost its title starts after a blank line, with another id or an unreadable line.
         is_foreign = match[1] != id if match else isinstance(line, InputError)
         if not first or is_title or (is_foreign and number > previous + 1):
-            first, id = number, match[1] if match and is_title else ""
+            first, size, id = number, 0, match[1] if match and is_title else ""
+        size += len(str(line))
+        if size > MAX_RECORD_BYTES or number - first > 2 * MAX_DOCUMENT_ANNOTATIONS:
+            raise too_large(source.path, first, ends_file=True)
         previous = number
         yield first, number, line
 
 
-def _document(lines: Iterable[tuple[int, int, str | InputError]], path: Path, first: int) -> Outcome:
-    id, passages, entities = "", list[str](), list[Entity]()
+def _document(lines: Iterable[tuple[int, int, str | InputError]], source: Source, first: int) -> Outcome:
+    path, id, passages, entities, relations = source.path, "", list[str](), list[Entity](), []
     for _, number, line in lines:
         if isinstance(line, InputError):
             return line
-        if len(entities) > MAX_DOCUMENT_ANNOTATIONS:
-            return too_large(path, first)
         passage = _PASSAGE.fullmatch(line)
         if passage and (passage[2] == "t" or (passage[1] == id and len(passages) == 1)):
             id = passage[1]
@@ -60,15 +62,45 @@ def _document(lines: Iterable[tuple[int, int, str | InputError]], path: Path, fi
         elif (entity := _ENTITY.fullmatch(line)) and entity[1] == id:
             _, start, end, quote, type, identifier = entity.groups("")
             entities.append(Entity(type, (Span(int(start), int(end)),), quote, [identifier], number))
-        elif not (id and _RELATION.fullmatch(line)):
+        elif (relation := _RELATION.fullmatch(line)) and relation[1] == id:
+            relations.append(relation.groups()[1:])
+        else:
             return InputError(Problem(path, number, f"malformed or misplaced line {excerpt(line)}", _LAYOUT))
+    if len(entities) + len(relations) > MAX_DOCUMENT_ANNOTATIONS:
+        return too_large(path, first)
 
     def build(passages: list[str]) -> Outcome:
         # Offsets count one character between the title and the abstract.
-        return build_document(id, "\n".join(passages).removesuffix("\n"), entities, path, first)
+        return fit_entities(id, "\n".join(passages).removesuffix("\n"), entities, path, first)
 
-    if not isinstance(as_saved := build(passages), InputError):
-        return as_saved
-    # Corpora count the spaces at a title's end, but an editor may have added some: the quotes decide.
-    trimmed = build([passage.rstrip(" \t") for passage in passages])
-    return as_saved if isinstance(trimmed, InputError) else trimmed
+    if isinstance(outcome := build(passages), InputError):
+        # Corpora count the spaces at a title's end, but an editor may have added some: the quotes decide.
+        trimmed = build([passage.rstrip(" \t") for passage in passages])
+        outcome = outcome if isinstance(trimmed, InputError) else trimmed
+    if relations and isinstance(outcome, Document):
+        placed = tuple(_place_relations(outcome, relations))
+        source.warnings["relation(s) were not read, as no entity has their identifier"] += len(
+            relations
+        ) - len(placed)
+        return replace(outcome, annotations=outcome.annotations + placed)
+    return outcome
+
+
+def _place_relations(document: Document, relations: list[tuple[str, ...]]) -> Iterator[Relation]:
+    """A line joins two concepts, but a relation joins two mentions: those that are nearest to each other."""
+    mentions: dict[str, list[Mention]] = defaultdict(list)
+    for link in document.select(Normalization):
+        for concept in {link.reference, *re.split("[,;|]", link.reference)}:
+            mentions[concept].append(document.mentions[link.target])
+    for number, (type, *concepts) in enumerate(relations, 1):
+        first, second = ({m.id: m for m in mentions["".join(concept.split())]} for concept in concepts)
+        in_order = sorted((first | second).values(), key=lambda mention: mention.start)
+        pairs = [
+            (abs(a.start - b.start), a.id, b.id)
+            for neighbours in pairwise(in_order)
+            for a, b in (neighbours, neighbours[::-1])
+            if a.id in first and b.id in second
+        ]
+        if pairs:
+            _, one, other = min(pairs)
+            yield Relation(f"R{number}", "_".join(type.split()), (Link("Arg1", one), Link("Arg2", other)))

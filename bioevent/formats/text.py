@@ -2,28 +2,37 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from bioevent.formats.common.files import MAX_TEXT_BYTES, iter_lines, read_text
+from bioevent.errors import InputError
+from bioevent.formats.common.files import MAX_TEXT_BYTES, decode, too_large
 from bioevent.formats.common.records import Record, build_document
+from bioevent.formats.common.sources import Source, checked, iter_lines, iter_pieces
 from bioevent.limits import MAX_DOCUMENT_CHARACTERS
 
 
-def is_one_document(path: Path, root: Path) -> bool:
-    """A `.txt` that is found in a folder is one document. Any other text file has one on each line."""
-    return path != root and path.suffix.lower() == ".txt"
+def is_one_document(source: Source) -> bool:
+    """A `.txt` in a folder or an archive is one document. Any other text file has one on each line."""
+    return source.path != source.root and source.path.suffix.lower() == ".txt"
 
 
-def read_plain_text(path: Path, root: Path | None = None) -> Iterator[Record]:
-    """`root` is the file or folder that the user named. Ids are paths below it, without suffix."""
-    name = path.relative_to(root if root and root != path else path.parent)
-    id = (name.with_suffix("") if name.suffix.lower() == ".gz" else name).with_suffix("").as_posix()
-    if is_one_document(path, root or path):
-        outcome = build_document(id, read_text(path, MAX_TEXT_BYTES, keep_mark=True), (), path, None)
-        yield None, outcome if isinstance(outcome, Exception) else replace(outcome, source=path)
+def read_plain_text(source: Source) -> Iterator[Record]:
+    path = source.path
+    if is_one_document(source):
+        if len(data := source.stream.read(MAX_TEXT_BYTES + 1)) > MAX_TEXT_BYTES:
+            raise too_large(path)
+        outcome = build_document(source.name, decode(data, path, keep_mark=True), (), path, None)
+        yield None, outcome if isinstance(outcome, InputError) else replace(outcome, source=path)
         return
-    for number, line in iter_lines(path, MAX_DOCUMENT_CHARACTERS):
-        yield (
-            number,
-            build_document(f"{id}-{number}", line, (), path, number) if isinstance(line, str) else line,
-        )
+    for number, line in iter_lines(source, MAX_DOCUMENT_CHARACTERS):
+        id = f"{source.name}-{number}"
+        yield number, build_document(id, line, (), path, number) if isinstance(line, str) else line
+
+
+def read_unlimited_lines(source: Source) -> Iterator[str]:
+    """The lines, with a very long one in several pieces."""
+    number = 1
+    for piece in iter_pieces(source, MAX_DOCUMENT_CHARACTERS):
+        if isinstance(text := checked(piece, source.path, number), InputError):
+            raise text
+        yield text
+        number += piece.endswith("\n")

@@ -245,9 +245,9 @@ def test_an_overlong_line_is_one_bad_record(read):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.csv", "id,text\n", "not of a format that is read"),
+        ("t.csv", "id,gene\n", "not of a format that is read"),
         ("t.xml", "<article/>", "not of a format that is read"),
-        ("t.json", '{"id": 1, "text": ""}', "name JSON Lines .jsonl"),
+        ("t.json", '{"id": 1}', "convert it to JSON Lines"),
         ("t.xml", "Not found", "not well-formed XML"),
         ("t.txt", "Text".encode("utf-16"), "not UTF-8"),
         ("t.txt.gz", "Text", "not a whole gzip file"),

@@ -1,15 +1,11 @@
-"""Lists, reads and creates UTF-8 files. Gzip, byte-order marks and I/O errors are handled here."""
+"""Lists, reads and creates UTF-8 files. Byte-order marks and I/O errors are handled here."""
 
-import gzip
-import io
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from bioevent.errors import InputError, Problem
 from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS
@@ -17,15 +13,22 @@ from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS
 # No file or record within the limits needs more: UTF-8 takes at most 4 bytes a character, and JSON 12.
 MAX_TEXT_BYTES = 4 * MAX_DOCUMENT_CHARACTERS
 MAX_RECORD_BYTES = 12 * MAX_DOCUMENT_CHARACTERS + 400 * MAX_DOCUMENT_ANNOTATIONS
+# A parser takes a few hundred bytes of memory for each tag, attribute or JSON value, however short it is.
+MAX_RECORD_PARTS = 12 * MAX_DOCUMENT_ANNOTATIONS
 
+COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 BYTE_ORDER_MARK = "\ufeff"
 # Concatenated files have a mark at the start of later lines too.
 _LEADING_MARKS = re.compile(f"^{BYTE_ORDER_MARK}", re.MULTILINE)
 
 
 def suffix(path: Path) -> str:
-    """In lower case, and without a final `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    """In lower case, and without a final `.gz`, `.bz2` or `.xz`."""
+    return uncompressed_name(path).suffix.lower()
+
+
+def uncompressed_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSED_SUFFIXES else path
 
 
 def walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
@@ -53,50 +56,10 @@ def list_files(path: Path) -> Iterator[Path]:
 
 def read_text(path: Path, max_bytes: int | None = None, *, keep_mark: bool = False) -> str:
     """Line endings are kept. A document's text needs `keep_mark`, since offsets may count the mark."""
-    with _reading(path):
+    with reading(path):
         if max_bytes and path.stat().st_size > max_bytes:
             raise too_large(path)
-        return _decode(path.read_bytes(), path, keep_mark=keep_mark)
-
-
-@contextmanager
-def open_bytes(path: Path) -> Iterator[Any]:
-    """The decompressed content, after any byte-order mark."""
-    mark = BYTE_ORDER_MARK.encode()
-    with _reading(path), gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        if file.read(len(mark)) != mark:
-            file.seek(0)
-        yield file
-
-
-def iter_pieces(path: Path, size: int) -> Iterator[tuple[int, str | InputError]]:
-    """Numbered lines with their endings, cut into pieces of at most `size`. One not in UTF-8 is an error."""
-    number = 1
-    # Invalid bytes are let through at first, so that they spoil only their own line.
-    with open_bytes(path) as data, io.TextIOWrapper(data, "utf-8", "surrogateescape") as file:
-        for piece in iter(partial(file.readline, size), ""):
-            try:
-                yield number, _decode(piece.encode("utf-8", "surrogateescape"), path, number)
-            except InputError as error:
-                yield number, error
-            if piece.endswith("\n"):
-                number += 1
-
-
-def iter_lines(path: Path, limit: int) -> Iterator[tuple[int, str | InputError]]:
-    """Numbered lines that are not blank, without endings. One of over `limit` characters is an error."""
-    previous = 0
-    # The spare character is for a byte-order mark, so that a line that was cut is always over the limit.
-    for number, piece in iter_pieces(path, limit + 2):
-        if number == previous:
-            continue
-        previous = number
-        if isinstance(piece, InputError):
-            yield number, piece
-        elif len(line := piece.removesuffix("\n")) > limit:
-            yield number, too_large(path, number)
-        elif line.strip():
-            yield number, line
+        return decode(path.read_bytes(), path, keep_mark=keep_mark)
 
 
 def create_files(contents: dict[Path, str]) -> None:
@@ -124,23 +87,23 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(Problem(path, None, cause, "check the folder and its disk")) from error
 
 
-def too_large(path: Path, line: int | None = None) -> InputError:
+def too_large(path: Path, line: int | None = None, *, ends_file: bool = False) -> InputError:
     limits = f"{MAX_DOCUMENT_CHARACTERS:,} characters or {MAX_DOCUMENT_ANNOTATIONS:,} annotations"
-    return InputError(Problem(path, line, f"too large: the limit is {limits}", "split the document"))
+    cause = f"too large: the limit is {limits}" + ", and the rest of the file is not read" * ends_file
+    return InputError(Problem(path, line, cause, "split the document"))
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
+    """Turns a failure to read `path` into an error that names the remedy."""
     try:
         yield
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(Problem(path, None, "not a whole gzip file", "fetch it again")) from error
     except OSError as error:
         cause = f"cannot be read ({error.strerror})"
         raise InputError(Problem(path, None, cause, "check the path and its permissions")) from error
 
 
-def _decode(data: bytes, path: Path, first_line: int = 1, *, keep_mark: bool = False) -> str:
+def decode(data: bytes, path: Path, first_line: int = 1, *, keep_mark: bool = False) -> str:
     try:
         text = data.decode("utf-8")
     except UnicodeDecodeError as error:

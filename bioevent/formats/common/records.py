@@ -1,14 +1,16 @@
 """Turns each record of a file into a document or an error, so that one bad record does not end a run."""
 
+import os
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Mention, Normalization, Span
+from bioevent.annotation.given import narrow_given
 from bioevent.errors import InputError, Problem
 from bioevent.formats.common.files import too_large
 from bioevent.formats.common.problems import Entry, excerpt
@@ -56,7 +58,7 @@ def build_document(id: str, text: str, entities: Sequence[Entity], path: Path, l
     entries = mentions + normalizations
     if len(text) > MAX_DOCUMENT_CHARACTERS or len(entries) > MAX_DOCUMENT_ANNOTATIONS:
         return too_large(path, line)
-    if problems := find_problems(text, entries, gold=True):
+    if entries and (problems := find_problems(text, entries, gold=True)):
         first = problems[0]
         error = MisplacedEntities(Problem(path, first.line, f"in document {id}, {first.cause}", first.remedy))
         error.document = Document(id, text, raw=True)
@@ -64,11 +66,23 @@ def build_document(id: str, text: str, entities: Sequence[Entity], path: Path, l
     return Document(id, text, tuple(entry.annotation for entry in entries), raw=not entities)
 
 
+def join_lines(*lines: str) -> str:
+    """A title and an abstract make the same text, whichever format they came in."""
+    return "\n".join(filter(None, lines))
+
+
 def as_raw(outcome: Outcome) -> Outcome:
     """Drops the annotations, and with them any error that concerns only entities."""
     if isinstance(outcome, Document):
         return replace(outcome, annotations=(), raw=True)
     return outcome.document if isinstance(outcome, MisplacedEntities) else outcome
+
+
+def with_given_types(outcome: Outcome, given_types: Collection[str] | None) -> Outcome:
+    """Mentions of other types become answers."""
+    if isinstance(outcome, InputError) or not outcome.annotations:
+        return outcome
+    return replace(outcome, annotations=narrow_given(outcome.annotations, given_types))
 
 
 def documents_of(outcomes: Iterable[Outcome], on_error: OnError | None = None) -> Iterator[Document]:
@@ -97,14 +111,19 @@ def reject_repeated_ids(records: Iterable[tuple[Path, int | None, Outcome]]) -> 
     """A record whose id came before is an error. The ids go to a temporary file, as they may be millions."""
     with closing(sqlite3.connect("", check_same_thread=False)) as seen:
         seen.execute("CREATE TABLE ids (id TEXT PRIMARY KEY, file INTEGER, line INTEGER) WITHOUT ROWID")
-        files: dict[Path, int] = {}
+        seen.execute("CREATE TABLE files (name BLOB)")  # An archive may hold millions too.
+        current_path, current = None, None
         for path, line, outcome in records:
+            if path is not current_path:
+                current_path = path
+                current = seen.execute("INSERT INTO files VALUES (?)", [os.fsencode(path.name)]).lastrowid
             if isinstance(outcome, Document):
-                row = (outcome.id, files.setdefault(path, len(files)), line)
+                row = (outcome.id, current, line)
                 if not seen.execute("INSERT OR IGNORE INTO ids VALUES (?, ?, ?)", row).rowcount:
-                    file, first = seen.execute("SELECT file, line FROM ids WHERE id = ?", row[:1]).fetchone()
+                    query = "SELECT file, name, line FROM ids JOIN files ON files.rowid = file WHERE id = ?"
+                    file, name, first = seen.execute(query, row[:1]).fetchone()
                     place = f" on line {first}" if first else ""
-                    place += "" if file == files[path] else f" in {list(files)[file].name}"
+                    place += "" if file == current else f" in {os.fsdecode(name)}"
                     cause = f"the id {excerpt(outcome.id)} is already used{place}"
                     outcome = InputError(Problem(path, line, cause, "give each record an id of its own"))
             yield line, outcome
