@@ -97,7 +97,7 @@ def _document(document: Part, source: Source, line: int | None) -> Outcome:
         # An annotation without a location is about the whole document.
         entities = [_entity(annotation) for annotation in annotations if annotation.get("locations")]
         text = _join(pieces, in_bytes=False)
-        text_by_bytes = _join(pieces, in_bytes=True)
+        text_by_bytes = _join(pieces, in_bytes=True) if entities and not text.isascii() else None
         source.warnings["BioC relation(s) were not read"] += sum(len(p.get("relations") or ()) for p in parts)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         fault = f"{error} is missing" if isinstance(error, KeyError) else "a field is of the wrong kind"
@@ -116,7 +116,7 @@ def _paper_id(id: str, document: Part) -> str:
     pmcid = str(document.get("pmcid") or front.get("article-id_pmc") or pmcid)
     if not id.isdigit() or id != pmcid.removeprefix("PMC"):
         return id
-    pmid = str(document.get("pmid") or front.get("article-id_pmid") or pmid)
+    pmid = str(document.get("pmid") or front.get("article-id_pmid") or pmid).removesuffix(".0")
     return pmid if pmid.isdigit() else f"PMC{id}"
 
 

@@ -1,10 +1,12 @@
 """PubTator: `ID|t|title`, `ID|a|abstract`, and a line of tab-separated fields for each entity."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from functools import cache
+from itertools import groupby
 
 from bioevent.annotation.document import Document, Link, Mention, Normalization, Relation, Span
 from bioevent.errors import InputError, Problem
@@ -19,13 +21,15 @@ _PASSAGE = re.compile(r"([^\s|]+)\|([ta])\|(.*)")
 _ENTITY = re.compile(r"(\S+)\t([0-9]{1,12})\t([0-9]{1,12})\t([^\t]*)\t([^\t]+)(?:\t([^\t]*).*)?")
 # Such as `ID<TAB>CID<TAB>D008750<TAB>D007022`: it joins two concepts, and has no place in the text.
 _RELATION = re.compile(r"(\S+)\t([^\W\d][^\t]*)\t([^\t]+)\t([^\t]+).*")
+_START = re.compile(r"\A[^\s|<{]+\|t\||^(\w+)\|t\|.*\n\1\|a\|", re.MULTILINE)
+_UNPLACED = "relation(s) were not read, as no entity has their identifier"
 _LAYOUT = "write ID|t|title, ID|a|abstract, then ID, start, end, text, type and identifier between tabs"
 
 
 def is_pubtator(source: Source) -> bool:
     """By a title on the first line, or by a title and its abstract below a few other lines."""
     lines = "\n".join(source.first_lines[:7])
-    return bool(re.search(r"\A[^\s|<{]+\|t\||^(\w+)\|t\|.*\n\1\|a\|", lines, re.MULTILINE))
+    return "|t|" in lines and bool(_START.search(lines))
 
 
 def read_pubtator(source: Source) -> Iterator[Record]:
@@ -77,30 +81,33 @@ def _document(lines: Iterable[tuple[int, int, str | InputError]], source: Source
         # Corpora count the spaces at a title's end, but an editor may have added some: the quotes decide.
         trimmed = build([passage.rstrip(" \t") for passage in passages])
         outcome = outcome if isinstance(trimmed, InputError) else trimmed
-    if relations and isinstance(outcome, Document):
-        placed = tuple(_place_relations(outcome, relations))
-        source.warnings["relation(s) were not read, as no entity has their identifier"] += len(
-            relations
-        ) - len(placed)
-        return replace(outcome, annotations=outcome.annotations + placed)
-    return outcome
+    if not relations or isinstance(outcome, InputError):
+        return outcome
+    placed = tuple(_place_relations(outcome, relations))
+    source.warnings[_UNPLACED] += len(relations) - len(placed)
+    return replace(outcome, annotations=outcome.annotations + placed)
 
 
 def _place_relations(document: Document, relations: list[tuple[str, ...]]) -> Iterator[Relation]:
     """A line joins two concepts, but a relation joins two mentions: those that are nearest to each other."""
     mentions: dict[str, list[Mention]] = defaultdict(list)
-    for link in document.select(Normalization):
+    for link in sorted(document.select(Normalization), key=lambda link: document.mentions[link.target].start):
         for concept in {link.reference, *re.split("[,;|]", link.reference)}:
             mentions[concept].append(document.mentions[link.target])
+    nearest = cache(lambda *concepts: _nearest(*(mentions["".join(name.split())] for name in concepts)))
     for number, (type, *concepts) in enumerate(relations, 1):
-        first, second = ({m.id: m for m in mentions["".join(concept.split())]} for concept in concepts)
-        in_order = sorted((first | second).values(), key=lambda mention: mention.start)
-        pairs = [
-            (abs(a.start - b.start), a.id, b.id)
-            for neighbours in pairwise(in_order)
-            for a, b in (neighbours, neighbours[::-1])
-            if a.id in first and b.id in second
-        ]
-        if pairs:
-            _, one, other = min(pairs)
-            yield Relation(f"R{number}", "_".join(type.split()), (Link("Arg1", one), Link("Arg2", other)))
+        if pair := nearest(*concepts):
+            links = (Link("Arg1", pair[0].id), Link("Arg2", pair[1].id))
+            yield Relation(f"R{number}", "_".join(type.split()), links)
+
+
+def _nearest(first: list[Mention], second: list[Mention]) -> tuple[Mention, Mention] | None:
+    """One mention from each list. Both are in text order."""
+    if len(first) > len(second):
+        pair = _nearest(second, first)
+        return pair and (pair[1], pair[0])
+    pairs = []
+    for one in first:
+        place = bisect_left(second, one.start, key=lambda mention: mention.start)
+        pairs += [(one, other) for other in second[max(place - 1, 0) : place + 2] if other is not one]
+    return min(pairs, key=lambda pair: abs(pair[0].start - pair[1].start), default=None)

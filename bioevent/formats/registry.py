@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from bioevent.errors import InputError, Problem
 from bioevent.formats import bioc, jats, jsonl, medline, pubmed, pubtator, table, text, unread
-from bioevent.formats.common.files import suffix
 from bioevent.formats.common.records import Record
 from bioevent.formats.common.sources import Source
 from bioevent.formats.common.xml import root_tag
@@ -44,8 +43,10 @@ _NEVER_PROSE = {".a1", ".a2", ".ann", ".conllu", ".html", ".ris", ".pdf", *SUFFI
 
 def file_format(source: Source) -> FileFormat:
     """Raises an error that names the format, if it is one that is not read."""
-    ending = suffix(source.path)
+    ending = source.suffix
     unread.refuse_binary(source)
+    if not source.start.strip() and not source.is_cut and ending in SUFFIXES - {".txt"}:
+        raise InputError(Problem(source.path, None, "holds no records", "fetch or export it again"))
     if jsonl.starts_with_record(source):
         return JSON_LINES
     if medline.is_medline(source):

@@ -17,7 +17,7 @@ from bioevent.formats.common.fields import (
     id_and_text,
     plain_name,
 )
-from bioevent.formats.common.files import BYTE_ORDER_MARK, MAX_TEXT_BYTES, suffix, too_large
+from bioevent.formats.common.files import BYTE_ORDER_MARK, MAX_TEXT_BYTES, too_large
 from bioevent.formats.common.problems import Malformed
 from bioevent.formats.common.records import Outcome, Record, build_document
 from bioevent.formats.common.sources import Source, checked, iter_pieces
@@ -26,11 +26,10 @@ from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS
 SUFFIXES = (".csv", ".tsv")
 _DELIMITERS = "\t,;|"
 _FIELDS = {*ID_FIELDS, *TITLE_FIELDS, *BODY_FIELDS}
-_MENTIONS_TEXT = re.compile("text|title|abstract", re.IGNORECASE)
+_MENTIONS_TEXT = re.compile("text|title|abstract")
 _COLUMN_NAME = re.compile(r"|[A-Za-z_][\w ]{1,30}")
-_LIST_MARK = re.compile(
-    r"^\s*(\(?\w{1,3}[.)\]]|[^\w\s])\t"
-)  # As a word processor starts the items of a list.
+# As a word processor starts the items of a list.
+_LIST_MARK = re.compile(r"^\s*(\(?\w{1,3}[.)\]]|[^\w\s])\t")
 _QUOTING = 'put a cell in "quotes" if it holds the separator or a line break, and double any quote inside it'
 
 
@@ -42,6 +41,11 @@ class _Header(NamedTuple):
 
 def is_table(source: Source) -> bool:
     return _find_header(source) is not None
+
+
+def has_only_titles(source: Source) -> bool:
+    header = _find_header(source)
+    return header is not None and set(BODY_FIELDS).isdisjoint(header.names)
 
 
 def is_other_table(source: Source) -> bool:
@@ -87,12 +91,13 @@ def read_table(source: Source) -> Iterator[Record]:
         except StopIteration:
             return
         except csv.Error:
-            if header.delimiter != "\t":
-                cause = f"a quote is not closed, or is inside a cell, so {len(lines)} line(s) are not read"
-                yield first, InputError(Problem(source.path, first, cause, _QUOTING))
-                continue
-            # Many programs write TSV without any quoting, so a quote that opens a cell is part of its text.
+            rows = []
+        # Many programs write TSV without any quoting, so a quote that opens a cell may be part of its text.
+        if header.delimiter == "\t" and (not rows or _are_rows(lines, header)):
             rows = [line.removesuffix("\n").split("\t") for line in lines]
+        elif not rows:
+            cause = f"a quote is not closed, or is inside a cell, so {len(lines)} line(s) are not read"
+            yield first, InputError(Problem(source.path, first, cause, _QUOTING))
         for number, row in enumerate(rows, first):
             if any(map(str.strip, row)) and not _repeats_header(row, header):
                 yield number, _document(row, header, source, number)
@@ -113,6 +118,11 @@ def _document(row: list[str], header: _Header, source: Source, line: int) -> Out
     return build_document(id, text, (), path, line)
 
 
+def _are_rows(lines: list[str], header: _Header) -> bool:
+    """Whether each line has all the columns, although the quotes would make one row of them."""
+    return len(lines) > 1 and all(line.count("\t") == len(header.names) - 1 > 0 for line in lines)
+
+
 def _repeats_header(row: list[str], header: _Header) -> bool:
     """Files that were joined end to end have their header several times."""
     return all(
@@ -125,11 +135,11 @@ def _find_header(source: Source) -> _Header | None:
     lines = source.start.split("\n", 30)
     headers = []
     for index, line in enumerate(lines[:30]):
-        for delimiter in _DELIMITERS if _MENTIONS_TEXT.search(line) else "":
+        for delimiter in _DELIMITERS if _MENTIONS_TEXT.search(line.lower()) else "":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             names = [plain_name(cell) if len(cell) < 100 else "" for cell in cells]
             header = _Header(index + 1, delimiter, names)
-            if has_text(names) and (suffix(source.path) in SUFFIXES or _is_no_prose(source, header, lines)):
+            if has_text(names) and (source.suffix in SUFFIXES or _is_no_prose(source, header, lines)):
                 headers.append(header)
     # With one column, a comma makes the quoting count, and a cell that has one without quotes is reported.
     best = max(headers, key=lambda h: (len(_FIELDS.intersection(h.names)), h.delimiter == ","), default=None)

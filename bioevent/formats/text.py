@@ -12,13 +12,14 @@ from bioevent.limits import MAX_DOCUMENT_CHARACTERS
 
 def is_one_document(source: Source) -> bool:
     """A `.txt` in a folder or an archive is one document. Any other text file has one on each line."""
-    return source.path != source.root and source.path.suffix.lower() == ".txt"
+    return not source.is_root and source.path.suffix.lower() == ".txt"
 
 
 def read_plain_text(source: Source) -> Iterator[Record]:
     path = source.path
     if is_one_document(source):
-        if len(data := source.stream.read(MAX_TEXT_BYTES + 1)) > MAX_TEXT_BYTES:
+        data = source.stream.read(MAX_TEXT_BYTES + 1) if source.is_cut else source.start_bytes
+        if len(data) > MAX_TEXT_BYTES:
             raise too_large(path)
         outcome = build_document(source.name, decode(data, path, keep_mark=True), (), path, None)
         yield None, outcome if isinstance(outcome, InputError) else replace(outcome, source=path)

@@ -58,6 +58,8 @@ _TEXT = [
         "give the folder that holds it",
     ),
 ]
+_BINARY_STARTS = [(name, re.compile(pattern, re.DOTALL), remedy) for name, pattern, remedy in _BINARY]
+_TEXT_STARTS = [(name, re.compile(pattern), remedy) for name, pattern, remedy in _TEXT]
 
 
 def not_read(source: Source, name: str, remedy: str) -> Problem:
@@ -66,8 +68,8 @@ def not_read(source: Source, name: str, remedy: str) -> Problem:
 
 def refuse_binary(source: Source) -> None:
     data = source.start_bytes
-    for name, pattern, remedy in _BINARY:
-        if re.match(pattern, data, re.DOTALL):
+    for name, pattern, remedy in _BINARY_STARTS:
+        if pattern.match(data):
             raise InputError(not_read(source, name, remedy))
     # Text that was taken from a PDF has a stray control character here and there.
     if len(data) - len(data.translate(None, _CONTROL_BYTES)) > 2 + len(data) / 50:
@@ -76,14 +78,13 @@ def refuse_binary(source: Source) -> None:
 
 def refuse_text(source: Source) -> None:
     lines = "".join(f"{line}\n" for line in source.first_lines)
-    for name, pattern, remedy in _TEXT:
-        if re.match(pattern, lines):
+    for name, pattern, remedy in _TEXT_STARTS:
+        if pattern.match(lines):
             raise InputError(not_read(source, name, remedy))
-    if re.match(rf".{{2,150}}?{_CITATION}", lines) and re.search(
-        r"\n(PMID: \d|Author information:)", source.start
-    ):
+    is_labelled = "\nPMID: " in source.start or "\nAuthor information:" in source.start
+    if is_labelled and re.match(rf".{{2,150}}?{_CITATION}", lines):
         raise InputError(not_read(source, 'PubMed\'s "Abstract (text)"', FROM_PUBMED))
-    if re.match(rf"(?s)1: .{{2,2000}}?{_CITATION}.{{1,500}}?PMID:\s+\d+[.;]", lines):
+    if "PMID:" in lines and re.match(rf"(?s)1: .{{2,2000}}?{_CITATION}.{{1,500}}?PMID:\s+\d+[.;]", lines):
         raise InputError(not_read(source, 'PubMed\'s "Summary (text)"', FROM_PUBMED))
 
 

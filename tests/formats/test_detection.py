@@ -130,11 +130,24 @@ def test_a_folder_of_unread_files_is_refused_by_name(save):
         texts(save({"a.pdf": "%PDF-1.7"}))
 
 
-def test_a_table_beside_texts_describes_them_but_beside_a_readme_is_the_input(save, caplog):
-    table = {"list.csv": WRITERS["csv"](PAPERS), "list.csv.bak": WRITERS["pubmed"](PAPERS)}
+def test_a_list_of_titles_beside_texts_describes_them(save, caplog):
+    table = {"list.csv": "id,title\na,A title\n", "list.csv.bak": WRITERS["pubmed"](PAPERS)}
     assert texts(save(table | {"a.txt": "One."})) == [("a", "One.")]
-    assert texts(save(table | {"README.txt": "One."})) == PAPERS
-    assert [message.split()[-1] for message in caplog.messages] == ["list.csv", "README.txt"]
+    assert texts(save(table | {"README.txt": "One."})) == [("a", "A title")]
+    skips = [message.split()[-1] for message in caplog.messages if "skipped" in message]
+    assert skips == ["list.csv", "README.txt"]
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_texts_and_records_in_one_folder_are_all_read(save, format):
+    folder = save({"a.txt": "One.", "b.txt": WRITERS[format](PAPERS), "LICENSE.txt": "Free."})
+    assert texts(folder) == [("a", "One."), *PAPERS]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xml", "a.json", "a.nbib", "a.tar"])
+def test_an_empty_export_is_named_as_such(save, name):
+    with pytest.raises(InputError, match="holds no records"):
+        texts(save({name: "\n"}) / name)
 
 
 def test_a_look_at_the_first_records_repeats_no_warning(save, caplog):

@@ -214,7 +214,7 @@ def test_bioc_json_however_wrapped(read, wrapping):
         ("b.json", '"id": "2"', '"pmid": "2"', "b.json: document ? is not BioC ('id' is missing)"),
         ("c.xml", "<id>2", "<id>.2", "c.xml:6: the document id '.2' cannot name a file"),
         ("d.xml", "<PMID>2</PMID>", "", "d.xml:3: the record has no PMID"),
-        ("d.xml", "<PMID>2", "<PMID>1", "d.xml:3: the id '1' is already used on line 2"),
+        ("c.xml", "<id>2", "<id>1", "c.xml:6: the id '1' is already used on line"),
         ("e.jsonl", '"2"', "2 2", "e.jsonl:2: not JSON"),
     ],
 )

@@ -46,7 +46,6 @@ def test_a_huge_record_is_refused_early(tmp_path, name):
     (path := tmp_path / "huge.gz").write_bytes(gzip.compress(start.encode()) + megabyte * 2000)
     output = subprocess.run([sys.executable, "-c", MEASURE, path], check=True, capture_output=True, text=True)
     seconds, kilobytes, message = output.stdout.split(maxsplit=2)
-    print(name, seconds, kilobytes)
     assert "too large" in message
     assert float(seconds) < 5
     assert int(kilobytes) < 500_000

@@ -97,10 +97,14 @@ def test_updates_are_counted_and_go_by_nlms_numbers(save, caplog):
 
 def test_the_date_of_revision_counts_before_the_files_name(save):
     new = [("1", "New\ntext")]
-    assert (
-        texts(save({"new.xml": pubmed(new, revised=2025), "old.xml": pubmed(PAPERS[:1], revised=2021)}))
-        == new
-    )
+    files = {"new.xml": pubmed(new, revised=2025), "old.xml": pubmed(PAPERS[:1], revised=2021)}
+    assert texts(save(files)) == new
+
+
+def test_of_several_records_in_one_file_the_last_counts(read):
+    new = ("1", "New\ntext")
+    assert read(pubmed([*PAPERS, PAPERS[0], new])) == [PAPERS[1], new]
+    assert read(pubmed([*PAPERS, new], deletion(1))) == [PAPERS[1]]
 
 
 def test_updates_are_found_all_through_a_long_file(save):
@@ -202,6 +206,8 @@ def test_a_jats_article_without_a_pmid(read, type, value, id):
             [("7", '"Cold" tumours'), ("8", '"Open'), ("9", "C")],
         ),
         ("id,text,year\n7,A\n\ufeffid,text,year\n8,B,1,,\n", [("7", "A"), ("8", "B")]),
+        ('id\ttext\n7\t"Open\n8\tand 5"\n9\t"A\nB"\n', [("7", '"Open'), ("8", 'and 5"'), ("9", "A\nB")]),
+        ("pmid,text\n1.23E+02,A\n\uff17,B\n", [("123", "A"), ("7", "B")]),
         ("pmid,pmcid,text\n,7,A\n", [("PMC7", "A")]),
     ],
 )
@@ -216,6 +222,7 @@ def test_tables_as_spreadsheets_save_them(read, content, expected):
         ("2", "the row has 1 cell(s)"),
         ('2,"A" B', "a quote is not closed, or is inside a cell"),
         ("9.0E+07,A", "\"pmid\" is '9.0E+07'"),
+        ("9e+07,A", "\"pmid\" is '9e+07'"),
         ('"90,000,001",A', "\"pmid\" is '90,000,001'"),
         ("2,\udcb5", "not UTF-8"),
     ],
@@ -230,6 +237,11 @@ def test_a_bad_row_spoils_no_other(read, row, message):
 def test_titles_alone_come_with_a_warning(read, caplog, content):
     assert read(content) == [("1", "A")]
     assert "1 record(s) have no abstract" in caplog.text
+
+
+def test_rows_without_text_are_counted(read, caplog):
+    assert read("id,text\n1,A\n2,NA\n") == [("1", "A"), ("2", "")]
+    assert "1 record(s) have no text" in caplog.text
 
 
 def test_json_lines_from_other_programs(read):
@@ -323,3 +335,5 @@ def test_json_lines_are_gold_whatever_their_suffix(save):
     assert len(list(iter_with_answers(folder / "a.json", gold=True))) == 1
     with pytest.raises(InputError, match="not a folder"):
         iter_with_answers(folder / "b.nbib", gold=True)
+    with pytest.raises(InputError, match="BigBIO"):
+        iter_with_answers(save({"c": '{"document_id": "1", "passages": []}'}) / "c", gold=True)

@@ -67,11 +67,8 @@ def _requoted(text: str, entity: Entity) -> Entity:
     start, end = entity.spans[0]
     if not entity.quote or end - start > _MAX_RESPELT_CHARACTERS or (covered := text[start:end]).isascii():
         return entity
-    return (
-        entity._replace(quote=covered)
-        if re.fullmatch("".join(map(_spellings, covered)), entity.quote)
-        else entity
-    )
+    is_respelt = re.fullmatch("".join(map(_spellings, covered)), entity.quote)
+    return entity._replace(quote=covered) if is_respelt else entity
 
 
 def _spellings(character: str) -> str:

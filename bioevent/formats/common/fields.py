@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -36,6 +37,8 @@ def id_and_text(fields: Mapping[str, object], source: Source, line: int) -> tupl
     text = _first(fields, ["text"]) or join_lines(
         _first(fields, TITLE_FIELDS).strip(), _first(fields, BODY_FIELDS).strip()
     )
+    if not text:
+        source.warnings["record(s) have no text"] += 1
     return _id(fields) or f"{source.name}-{line}", text
 
 
@@ -43,16 +46,22 @@ def _id(fields: Mapping[str, object]) -> str:
     for name in ID_FIELDS:
         value = fields.get(name)
         id = str(value) if type(value) in (int, float) else _first(fields, [name]).strip()
-        if id in _MISSING:
-            continue
-        # A data frame writes 123.0 in a column with gaps, and a spreadsheet may round to 1.2E+07.
-        id = re.sub(r"^(\d+)\.0+$", r"\1", id)
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", id, re.IGNORECASE) or (
-            name in _PMIDS and re.search(r"\d\D\d{3}", id)
-        ):
-            raise Malformed(f'"{name}" is {id!r:.60}', "save the column as text or as plain whole numbers")
-        return f"PMC{id}" if name == "pmcid" and id.isdigit() else id
+        if id not in _MISSING:
+            id = _as_whole_number(name, id)
+            return f"PMC{id}" if name == "pmcid" and id.isdigit() else id
     return ""
+
+
+def _as_whole_number(name: str, id: str) -> str:
+    """A data frame writes 123.0 in a column with gaps, and a spreadsheet 1.23E+02, perhaps rounded."""
+    if whole := re.fullmatch(r"(\d+)\.0+", id):
+        return whole[1]
+    if scientific := re.fullmatch(r"(\d)[.,]?(\d*)[eE]\+(\d\d?)", id):
+        if len(scientific[2]) == int(scientific[3]):
+            return scientific[1] + scientific[2]
+    elif name not in _PMIDS or not re.search(r"\d\D\d{3}", id):
+        return unicodedata.normalize("NFKC", id) if id.isdigit() else id
+    raise Malformed(f'"{name}" is {id!r:.60}', "save the column as text or as plain whole numbers")
 
 
 def _first(fields: Mapping[str, object], names: Iterable[str]) -> str:

@@ -78,6 +78,13 @@ def as_raw(outcome: Outcome) -> Outcome:
     return outcome.document if isinstance(outcome, MisplacedEntities) else outcome
 
 
+def without_answers(outcome: Outcome) -> Outcome:
+    """Most records have none, and are spared the copy."""
+    if isinstance(outcome, InputError) or all(annotation.given for annotation in outcome.annotations):
+        return outcome
+    return outcome.without_answers()
+
+
 def with_given_types(outcome: Outcome, given_types: Collection[str] | None) -> Outcome:
     """Mentions of other types become answers."""
     if isinstance(outcome, InputError) or not outcome.annotations:

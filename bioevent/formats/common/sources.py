@@ -22,12 +22,14 @@ from bioevent.formats.common.files import (
     decode,
     list_files,
     reading,
+    suffix,
     too_large,
     uncompressed_name,
 )
 
 # A file's format is told from this much of its start.
 START_BYTES = 65_536
+_PIECE = 1 << 20  # Characters. No limit on a line is lower.
 # To read past a longer line would take many seconds.
 _MAX_SKIPPED_CHARACTERS = 4 * MAX_RECORD_BYTES
 _COMPRESSIONS: dict[str, tuple[re.Pattern[bytes], Any]] = {
@@ -57,6 +59,7 @@ class Source:
 
     def __post_init__(self) -> None:
         self.start_bytes = self.stream.peek(START_BYTES)
+        self.is_root, self.suffix = self.path == self.root, suffix(self.path)
         self.is_cut = len(self.start_bytes) >= START_BYTES
 
     @cached_property
@@ -72,8 +75,8 @@ class Source:
     @cached_property
     def name(self) -> str:
         """The path below the root, without suffix, for the ids of records that have none."""
-        below = self.path.relative_to(self.path.parent if self.path == self.root else self.root)
-        return uncompressed_name(below).with_suffix("").as_posix()
+        folders = () if self.is_root else self.path.parts[len(self.root.parts) : -1]
+        return "/".join([*folders, uncompressed_name(self.path).stem])
 
 
 class RecordLimiter:
@@ -133,22 +136,29 @@ def checked(piece: str, path: Path, line: int) -> str | InputError:
 
 def iter_lines(source: Source, limit: int) -> Iterator[tuple[int, str | InputError]]:
     """Numbered lines that are not blank, without endings. One of over `limit` characters is an error."""
-    size = 1 << 20
-    pieces = iter_pieces(source, size)
+    pieces = iter_pieces(source, _PIECE)
     for number, piece in enumerate(pieces, 1):
-        parts, length = [piece], len(piece)
-        while len(piece) == size and not piece.endswith("\n"):
-            length += len(piece := next(pieces, ""))
-            if length > _MAX_SKIPPED_CHARACTERS:
-                raise too_large(source.path, number, ends_file=True)
-            if length <= limit + size:
-                parts.append(piece)
-        if length - piece.endswith("\n") - parts[0].startswith(BYTE_ORDER_MARK) > limit:
-            yield number, too_large(source.path, number)
-        elif isinstance(line := checked("".join(parts), source.path, number), InputError):
+        is_long = len(piece) == _PIECE and not piece.endswith("\n")
+        line = _whole_line(piece, pieces, limit, source.path, number) if is_long else piece
+        if isinstance(line, str) and not line.isascii():
+            line = checked(line, source.path, number)
+        if isinstance(line, InputError):
             yield number, line
         elif line.strip():
             yield number, line.removesuffix("\n")
+
+
+def _whole_line(piece: str, pieces: Iterator[str], limit: int, path: Path, number: int) -> str | InputError:
+    """Reads to the end of a long line, but keeps no more of it than the limit."""
+    parts, length = [piece], len(piece) - piece.startswith(BYTE_ORDER_MARK)
+    while len(piece) == _PIECE and not piece.endswith("\n"):
+        piece = next(pieces, "")
+        length += len(piece) - piece.endswith("\n")
+        if length > _MAX_SKIPPED_CHARACTERS:
+            raise too_large(path, number, ends_file=True)
+        if length <= limit:
+            parts.append(piece)
+    return "".join(parts) if length <= limit else too_large(path, number)
 
 
 class _CheckedStream(io.RawIOBase):
@@ -189,15 +199,13 @@ def _damage(path: Path, kind: str) -> Iterator[None]:
 
 
 def _decompressed(file: Any, path: Path, root: Path, archive: Path | None = None) -> Source:
-    stream, is_compressed = (
-        io.BufferedReader(_CheckedStream(file, archive or path, "tar"), START_BYTES),
-        False,
-    )
+    stream = io.BufferedReader(_CheckedStream(file, archive or path, "tar"), START_BYTES)
+    start, is_compressed = stream.peek(START_BYTES), False
     # Twice, since a web server may compress a file that was compressed already.
     for kind, (signature, decompress) in [*_COMPRESSIONS.items()] * 2:
-        if signature.match(stream.peek(START_BYTES)):
+        if signature.match(start):
             stream = io.BufferedReader(_CheckedStream(decompress(stream), path, kind), START_BYTES)
-            is_compressed = True
+            start, is_compressed = stream.peek(START_BYTES), True
     return Source(path, root, stream, archive is not None, is_compressed)
 
 

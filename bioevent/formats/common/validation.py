@@ -1,7 +1,8 @@
 """Checks a document's ids, references and nesting, whatever format it came from."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from bioevent.annotation.document import Document, Event, Mention, Relation
 from bioevent.errors import InputError, Problem
@@ -11,6 +12,8 @@ from bioevent.limits import MAX_NESTING
 
 # Leaves room for a suffix in the 255 bytes that file systems allow.
 _MAX_NAME_BYTES = 240
+# A Windows drive, a backslash, a control character or half a surrogate pair.
+_UNSAFE_IN_ID = re.compile(r"\A.:|[\\\x00-\x1f\ud800-\udfff]")
 
 
 def find_problems(
@@ -35,7 +38,7 @@ def find_problems(
 
 def is_safe_id(id: str) -> bool:
     """Whether a document id names a visible file below a folder, on every platform."""
-    if "\\" in id or PureWindowsPath(id).drive or any(c < " " or "\ud800" <= c <= "\udfff" for c in id):
+    if _UNSAFE_IN_ID.search(id):
         return False
     return all(0 < len(part.encode()) <= _MAX_NAME_BYTES and part[0] != "." for part in id.split("/"))
 
