@@ -16,7 +16,7 @@ hydra:
         bioevent check corpus=ge11
 
       input=PATH           a folder of standoff or brat files, one that holds train/, devel/ and test/,
-                           or a .jsonl file
+                           or anything else that predict reads
       corpus=NAME          a named corpus instead
       corpus.given=[A,B]   the entity types that are given, if not all are, and any given relation
                            or attribute types

@@ -15,8 +15,7 @@ hydra:
 
         bioevent embed input=pubmed.txt.gz output=vectors.bin
 
-      input=PATH             text with a paragraph a line, JSON Lines, PubMed XML, PubTator or BioC, gzipped
-                             or not; or a folder of such files
+      input=PATH             text with a paragraph a line, or anything else that predict reads
       output=FILE            a new word2vec file: binary if it ends in .bin or .bin.gz, otherwise text
       word2vec.size=100      dimensions
       word2vec.window=3      words of context on either side

@@ -26,8 +26,9 @@ hydra:
         bioevent predict checkpoint=runs/all/model.ckpt input=DIR output=NEW_DIR
 
       checkpoint=PATH        a model, a run's folder, a folder of per-type models, or a list [A,B]
-      input=PATH             text with a paragraph a line, JSON Lines, PubMed XML, PubTator or BioC, gzipped
-                             or not; or a folder of such files, of .txt files, or of standoff or brat files
+      input=PATH             text with a paragraph a line, JSON Lines, CSV, TSV, PubMed XML, MEDLINE, JATS,
+                             PubTator or BioC, compressed or not; a folder or tar archive of such files
+                             or of .txt files; or a folder of standoff or brat files
       output=PATH            a new .csv table, a new .jsonl file, or a new folder
       folder_format=NAME     standoff or brat; by default the input's, or standoff
       find_entities=true     discard the input's entities, and find them with the model

@@ -1,4 +1,4 @@
-"""Chooses which files of a folder or an archive are read, which are bad records, and which are passed over."""
+"""Chooses which files of a folder or an archive are read, which are bad records, and which are skipped."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from bioevent.formats.table import has_only_titles
 from bioevent.formats.text import is_one_document
 from bioevent.formats.unread import UNPACK
 
-ANNOTATION_SUFFIXES = (".a1", ".a2", ".ann")
+ANNOTATION_SUFFIXES = (".a1", ".a2", ".rel", ".ann")
 # Annotations and parses, which go with a text; backups; and downloads that are not finished.
 _IGNORED = re.compile(r"(\.(a1|a2|ann|rel|conllu|bak|old|orig|part|tmp)|~)$", re.IGNORECASE)
 _README = re.compile(r"(.*[._-])?(read_?me|licen[cs]e|copying|disclaimer)([._ -]|$)", re.IGNORECASE)

@@ -16,6 +16,14 @@ def test_check_counts_a_sound_corpus_and_shows_its_ceiling():
     assert "shared between" not in shown
 
 
+def test_check_takes_literature_and_counts_the_relations_of_pubtator(tmp_path):
+    lines = ["1|t|A binds B.", "1\t0\t1\tA\tGene\t7", "1\t8\t9\tB\tGene\t9", "1\tBind\t7\t9"]
+    (tmp_path / "export").write_text("\n".join(lines))
+    shown = [line.split() for line in run("check", "input=export", cwd=tmp_path).stdout.splitlines()]
+    assert ["given", "entity", "Gene", "2"] in shown
+    assert ["relation", "Bind", "1"] in shown
+
+
 def test_check_lists_every_problem_and_warns_of_scarce_types_and_shared_papers(tmp_path):
     files = {
         "train/PMC-7-01": (

@@ -284,6 +284,11 @@ def test_a_quote_of_another_name_is_still_an_error(read, quote):
     assert f"T1 quotes {quote!r}" in read(bioc("TNF-α binds.", "", 13, (quote, 0, 5)))[0]
 
 
+def test_a_wrong_quote_of_many_dashes_is_refused_at_once(read):
+    dashes = "\u2013" * 60
+    assert "T1 quotes" in read(bioc(f"{dashes}a", "", 62, (f"{dashes}b", 0, 61)))[0]
+
+
 @pytest.mark.parametrize(
     ("fields", "infons", "id"),
     [

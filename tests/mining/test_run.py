@@ -6,6 +6,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from formats.literature import pubmed
 
 from bioevent.annotation.document import Event, Link, Mention, Span
 from bioevent.errors import BioeventError
@@ -115,6 +116,20 @@ def test_a_resumed_run_equals_an_unbroken_one(predict, source, kill, model, tmp_
     assert not list(tmp_path.rglob("*.unfinished"))
     if nth > 1:
         assert model.seen == ["0", "1", "3", "4", "5", "7", "8"]
+
+
+def test_a_run_over_pubmed_updates_resumes_and_warns_once(predict, kill, tmp_path, caplog):
+    (folder := tmp_path / "pubmed").mkdir()
+    old = [(str(id), "TRAF2 binds.\nIt is the old text.") for id in range(1, 6)]
+    update = pubmed([("1", "TRAF2 binds.\nNew.")], "<DeleteCitation><PMID>4</PMID></DeleteCitation>")
+    for name, content in {"1.xml": pubmed(old), "2.xml": update, "README.txt": "Hello."}.items():
+        (folder / name).write_text(content)
+    kill("out.jsonl", 2, input=str(folder), chunk=30)
+    summary, _ = predict("out.jsonl", input=str(folder), chunk=30)
+    documents = list(iter_jsonl(tmp_path / "out.jsonl"))
+    assert ([document.id for document in documents], summary.skipped) == (["2", "3", "5", "1"], 0)
+    assert documents[-1].text.endswith("New.")
+    assert caplog.text.count("README.txt") == 1
 
 
 def test_bad_records_and_unknown_types_are_counted_and_the_users_types_kept(

@@ -12,7 +12,8 @@ from bioevent.formats.common.records import Entity, MisplacedEntities, Outcome, 
 
 # Spellings that neither a letter's name nor its decomposition gives.
 _OTHER_SPELLINGS = {"μ": ["u"], "λ": ["lambda"], "ß": ["ss", "b", "beta"]}
-_MAX_RESPELT_CHARACTERS = 200
+# Each character beyond ASCII multiplies the spellings to try.
+_MAX_QUOTE_CHARACTERS, _MAX_RESPELT_CHARACTERS = 200, 8
 
 
 def fit_entities(
@@ -65,7 +66,10 @@ def _from_byte_offsets(text: str, entities: Sequence[Entity]) -> list[Entity] | 
 def _requoted(text: str, entity: Entity) -> Entity:
     """Takes a quote such as "TNF-a" or "TNF-alpha" for the "TNF-α" at its offsets."""
     start, end = entity.spans[0]
-    if not entity.quote or end - start > _MAX_RESPELT_CHARACTERS or (covered := text[start:end]).isascii():
+    if not entity.quote or end - start > _MAX_QUOTE_CHARACTERS:
+        return entity
+    covered = text[start:end]
+    if not 0 < sum(not character.isascii() for character in covered) <= _MAX_RESPELT_CHARACTERS:
         return entity
     is_respelt = re.fullmatch("".join(map(_spellings, covered)), entity.quote)
     return entity._replace(quote=covered) if is_respelt else entity

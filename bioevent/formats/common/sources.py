@@ -96,7 +96,8 @@ class RecordLimiter:
         # The JSON parser scans an unfinished string again after each read, so the reads grow with it.
         data = self._source.stream.read(size and max(size, self.size // 4))
         self.size += len(data)
-        self._parts += len(data) - len(data.translate(None, self._part_marks))
+        if self.size > START_BYTES:  # Few records are longer, and counting takes time.
+            self._parts += len(data) - len(data.translate(None, self._part_marks))
         if self.size > MAX_RECORD_BYTES or self._parts > self._max_parts:
             raise too_large(self._source.path, ends_file=True)
         return data

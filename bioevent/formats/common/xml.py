@@ -42,7 +42,9 @@ def root_tag(source: Source) -> str:
 def iter_elements(source: Source, *tags: str) -> Iterator[etree._Element]:
     """The elements with these tags. Each is freed when the next is asked for."""
     stream = RecordLimiter(source, b"<=&", MAX_RECORD_PARTS)
-    for element in _parse(stream, source.path, tag=tags, collect_ids=False, remove_comments=True, remove_pis=True):
+    for element in _parse(
+        stream, source.path, tag=tags, collect_ids=False, remove_comments=True, remove_pis=True
+    ):
         if stream.size > MAX_DOCUMENT_CHARACTERS and element.xpath("string-length()") > MAX_TEXT_BYTES:
             raise too_large(source.path, element.sourceline, ends_file=True)
         stream.start_record()
