@@ -141,8 +141,8 @@ def _find_header(source: Source) -> _Header | None:
             header = _Header(index + 1, delimiter, names)
             if has_text(names) and (source.suffix in SUFFIXES or _is_no_prose(source, header, lines)):
                 headers.append(header)
-    # With one column, a comma makes the quoting count, and a cell that has one without quotes is reported.
-    best = max(headers, key=lambda h: (len(_FIELDS.intersection(h.names)), h.delimiter == ","), default=None)
+    usual = "\t" if source.suffix == ".tsv" else ","  # A table of one column shows no separator.
+    best = max(headers, key=lambda h: (len(_FIELDS & {*h.names}), h.delimiter == usual), default=None)
     for name in _FIELDS.intersection(best.names) if best else ():
         if best and best.names.count(name) > 1:
             cause = f"two columns are named {name!r}"

@@ -49,6 +49,7 @@ _TEXT = [
         AS_TEXT,
     ),
     ("RTF", r"\{\\rtf\d", AS_TEXT),
+    ("PostScript", "%!PS", AS_TEXT),
     ("LaTeX", r"(%.*\n)*\\document(class|style)\b", AS_TEXT),
     ("FASTA", r">.*\n[A-Za-z*-]{40,}\n", "give text, not sequences"),
     ("CoNLL-U", r"(#.*\n)*1(-\d)?(\t[^\t\n]+){9}\n", "give the text that was parsed"),

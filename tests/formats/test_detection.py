@@ -49,6 +49,7 @@ UNREAD = [
     ("annotation file", "T1\tProtein 0 5\tTRAF2\n"),
     ("FASTA", f">TRAF2\n{'MAAASVTPPG' * 6}\n"),
     ("RTF", "{\\rtf1\\ansi Text}"),
+    ("PostScript", "%!PS-Adobe-3.0\n"),
     ("LaTeX", "\\documentclass{article}\n"),
     ("PDF", "%PDF-1.7\n1 0 obj\n"),
     ("Word", zipped("word/document.xml")),

@@ -124,6 +124,23 @@ def test_another_abstract_counts_only_in_english_and_if_there_is_no_other(read):
     assert read(f"PMID- 1\nTI  - A\n{others}\nPMID- 2\nTI  - B\nAB  - Own.\n{others}") == expected
 
 
+@pytest.mark.parametrize("format", ["pubmed", "jats"])
+@pytest.mark.parametrize("fault", ["", "</x>", "& "])
+@reading
+@given(st.integers(60, 400))
+def test_a_fault_in_xml_never_gives_half_a_record(read, format, fault, place):
+    content = WRITERS[format](PAPERS)
+    *documents, error = read(content[:place] + (fault and fault + content[place:]))
+    assert documents == PAPERS[: len(documents)]
+    assert "not well-formed" in error
+
+
+def test_downloads_joined_in_one_file_are_named_as_such(read):
+    first, *_, error = read(pubmed(PAPERS) + pubmed([]))
+    assert first == PAPERS[0]
+    assert error.endswith("start each download in a file of its own")
+
+
 def test_books(read):
     book = (
         "<PubmedBookArticleSet><PubmedBookArticle><BookDocument><PMID>1</PMID><Book><BookTitle>Book</BookTitle>"
@@ -237,6 +254,10 @@ def test_a_bad_row_spoils_no_other(read, row, message):
 def test_titles_alone_come_with_a_warning(read, caplog, content):
     assert read(content) == [("1", "A")]
     assert "1 record(s) have no abstract" in caplog.text
+
+
+def test_a_tsv_of_one_column_may_have_commas(read):
+    assert read("text\nOne, two.\n", "a.tsv") == [("a-2", "One, two.")]
 
 
 def test_rows_without_text_are_counted(read, caplog):

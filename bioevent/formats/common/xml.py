@@ -1,9 +1,9 @@
 """Streams the elements of an XML file that may be too large to hold."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from html.entities import html5
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from lxml import etree
 
 from bioevent.errors import InputError, Problem
 from bioevent.formats.common.files import MAX_RECORD_PARTS, MAX_TEXT_BYTES, too_large
-from bioevent.formats.common.sources import RecordLimiter, Source
+from bioevent.formats.common.sources import START_BYTES, RecordLimiter, Source
 from bioevent.limits import MAX_DOCUMENT_CHARACTERS
 
 FORMULA = "{http://www.w3.org/1998/Math/MathML}math"
@@ -35,16 +35,16 @@ def root_tag(source: Source) -> str:
     """Empty if the file is not markup. Raises if it is not well-formed as far as its root."""
     if not is_markup(source):
         return ""
-    start = _SmallReads(source.start_bytes)
-    return str(next(_parse(start, source.path, events=["start"])).tag)
+    start = source.start_bytes
+    blocks = (start[place : place + 512] for place in range(0, len(start), 512))  # To stop soon.
+    return str(next(_parse(blocks, source.path, events=["start"])).tag)
 
 
 def iter_elements(source: Source, *tags: str) -> Iterator[etree._Element]:
     """The elements with these tags. Each is freed when the next is asked for."""
     stream = RecordLimiter(source, b"<=&", MAX_RECORD_PARTS)
-    for element in _parse(
-        stream, source.path, tag=tags, collect_ids=False, remove_comments=True, remove_pis=True
-    ):
+    blocks = iter(partial(stream.read, START_BYTES // 2), b"")
+    for element in _parse(blocks, source.path, tag=tags, remove_comments=True, remove_pis=True):
         if stream.size > MAX_DOCUMENT_CHARACTERS and element.xpath("string-length()") > MAX_TEXT_BYTES:
             raise too_large(source.path, element.sourceline, ends_file=True)
         stream.start_record()
@@ -78,20 +78,21 @@ def one_line(text: str) -> str:
     return text.strip(" ")
 
 
-class _SmallReads(BytesIO):
-    """Lets the parser stop soon after the root's tag."""
-
-    def read(self, size: int | None = None) -> bytes:
-        return super().read(512)
-
-
-def _parse(stream: object, path: Path, **options: Any) -> Iterator[etree._Element]:
+def _parse(blocks: Iterable[bytes], path: Path, **options: Any) -> Iterator[etree._Element]:
+    # A file can neither make the parser open another file or address, nor expand into gigabytes.
+    parser = etree.XMLPullParser(resolve_entities=False, load_dtd=False, no_network=True, **options)
     try:
-        # A file can neither make the parser open another file or address, nor expand into gigabytes.
-        events = etree.iterparse(stream, resolve_entities=False, load_dtd=False, no_network=True, **options)
-        yield from (element for _, element in events)
+        for block in blocks:
+            parser.feed(block)
+            yield from (element for _, element in parser.read_events())
+        parser.close()
     except etree.XMLSyntaxError as error:
+        # Records that end in the fault's block. The parser closes an open one too, so the last is not safe.
+        yield from [element for _, element in parser.read_events()][:-1]
         if "XML_PARSE_HUGE" in error.msg or "huge text" in error.msg:
             raise too_large(path, error.lineno or None, ends_file=True) from error
+        is_joined = re.match("XML declaration allowed|Extra content", error.msg)
+        remedy = "start each download in a file of its own" if is_joined else "fetch or export it again"
         cause = f"not well-formed XML from here on ({error.msg})"
-        raise InputError(Problem(path, error.lineno or None, cause, "fetch or export it again")) from error
+        raise InputError(Problem(path, error.lineno or None, cause, remedy)) from error
+    yield from (element for _, element in parser.read_events())
