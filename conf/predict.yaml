@@ -29,7 +29,7 @@ hydra:
       input=PATH             text with a paragraph a line, JSON Lines, CSV, TSV, PubMed XML, MEDLINE, JATS,
                              PubTator or BioC, compressed or not; a folder or tar archive of such files
                              or of .txt files; or a folder of standoff or brat files
-      output=PATH            a new .csv table, a new .jsonl file, or a new folder
+      output=PATH            a new .csv table, a new .jsonl file, or a new folder; no other suffix
       folder_format=NAME     standoff or brat; by default the input's, or standoff
       find_entities=true     discard the input's entities, and find them with the model
       'entity_types={A:B}'   read the input's type A as the model's B; Gene is read as Protein already

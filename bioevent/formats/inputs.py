@@ -27,13 +27,8 @@ from bioevent.formats.common.sources import Damaged
 from bioevent.formats.folder import check_folder, is_annotated, iter_folder
 from bioevent.formats.pubmed_updates import Updates
 from bioevent.formats.registry import JSON_LINES, PLAIN_TEXT, PUBMED
-from bioevent.formats.selection import (
-    ANNOTATION_SUFFIXES,
-    InputFile,
-    SkippedFiles,
-    recognise_files,
-    select_files,
-)
+from bioevent.formats.selection import InputFile, SkippedFiles, recognise_files, select_files
+from bioevent.formats.standoff.listing import ANNOTATION_SUFFIXES
 from bioevent.formats.text import read_unlimited_lines
 from bioevent.progress import progress_bar
 
@@ -48,27 +43,39 @@ def read(path: str | PathLike[str]) -> list[Document]:
 
 
 def iter_with_answers(
-    path: Path, given_types: Collection[str] | None = None, pattern: str = "*", *, gold: bool = False
+    path: Path,
+    given_types: Collection[str] | None = None,
+    pattern: str = "*",
+    *,
+    gold: bool = False,
+    keep_empty: bool = False,
 ) -> Iterator[Document]:
     """What `read` gives, one document at a time. With `gold`, an input that cannot hold answers is refused.
 
-    `given_types` and `pattern` are as in `iter_folder`.
+    `given_types`, `pattern` and `keep_empty` are as in `iter_folder`.
     """
-    answers = any(file.suffix.lower() in (".a2", ".ann") for file in list_files(path))
+    answers = any(file.suffix.lower() in (".a2", ".rel", ".ann") for file in list_files(path))
     answers |= gold and not _is_json_lines(path)
     if answers or is_annotated(path):
-        return iter_folder(path, answers=answers, given_types=given_types, pattern=pattern)
+        return iter_folder(
+            path,
+            answers=answers,
+            given_types=given_types,
+            pattern=pattern,
+            keep_empty=keep_empty,
+            unannotated=not gold,
+        )
     return documents_of(with_given_types(outcome, given_types) for outcome in _iter_files(path, raw=False))
 
 
 def check_input(
-    path: Path, given_types: Collection[str] | None = None, pattern: str = "*"
+    path: Path, given_types: Collection[str] | None = None, pattern: str = "*", keep_empty: bool = False
 ) -> tuple[list[Document], list[Problem]]:
     """The valid documents of any file or folder, with their answers, and all its problems."""
     if not path.exists():
         return [], [_missing(path)]
     if any(file.suffix.lower() in ANNOTATION_SUFFIXES for file in list_files(path)):
-        return check_folder(path, given_types=given_types, pattern=pattern)
+        return check_folder(path, given_types=given_types, pattern=pattern, keep_empty=keep_empty)
     return partition(with_given_types(outcome, given_types) for outcome in _iter_files(path, raw=False))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bioevent.errors import InputError, Problem
-from bioevent.formats.common.files import suffix
+from bioevent.formats.common.files import is_notice, suffix
 from bioevent.formats.common.sources import Damaged, Source, iter_sources
 from bioevent.formats.registry import (
     PLAIN_TEXT,
@@ -18,14 +18,13 @@ from bioevent.formats.registry import (
     NoRecords,
     file_format,
 )
+from bioevent.formats.standoff.listing import ANNOTATION_SUFFIXES
 from bioevent.formats.table import has_only_titles
 from bioevent.formats.text import is_one_document
 from bioevent.formats.unread import UNPACK
 
-ANNOTATION_SUFFIXES = (".a1", ".a2", ".rel", ".ann")
 # Annotations and parses, which go with a text; backups; and downloads that are not finished.
 _IGNORED = re.compile(r"(\.(a1|a2|ann|rel|conllu|bak|old|orig|part|tmp)|~)$", re.IGNORECASE)
-_README = re.compile(r"(.*[._-])?(read_?me|licen[cs]e|copying|disclaimer)([._ -]|$)", re.IGNORECASE)
 
 
 class InputFile(NamedTuple):
@@ -99,7 +98,7 @@ def _is_text(file: InputFile) -> bool:
 
 
 def _is_readme(file: InputFile) -> bool:
-    return _is_text(file) and bool(_README.match(file.source.path.name))
+    return _is_text(file) and is_notice(file.source.path)
 
 
 def _holds_texts(root: Path) -> bool:

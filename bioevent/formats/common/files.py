@@ -17,6 +17,7 @@ MAX_RECORD_BYTES = 12 * MAX_DOCUMENT_CHARACTERS + 400 * MAX_DOCUMENT_ANNOTATIONS
 MAX_RECORD_PARTS = 12 * MAX_DOCUMENT_ANNOTATIONS
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
+_NOTICES = ("readme", "license", "licence", "copying", "changelog", "disclaimer")
 BYTE_ORDER_MARK = "\ufeff"
 # Concatenated files have a mark at the start of later lines too.
 _LEADING_MARKS = re.compile(f"^{BYTE_ORDER_MARK}", re.MULTILINE)
@@ -29,6 +30,11 @@ def suffix(path: Path) -> str:
 
 def uncompressed_name(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSED_SUFFIXES else path
+
+
+def is_notice(path: Path) -> bool:
+    """Whether a file is named as a README or a licence is, which lie among documents without being one."""
+    return path.name.lower().startswith(_NOTICES)
 
 
 def walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
