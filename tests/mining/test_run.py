@@ -295,6 +295,6 @@ def test_a_skipped_file_is_reported_once(predict, source, tmp_path, caplog):
     source("Protein")
     (tmp_path / "data").mkdir()
     (tmp_path / "in.jsonl").rename(tmp_path / "data" / "in.jsonl")
-    (tmp_path / "data" / "notes.txt").write_text("About these.")
+    (tmp_path / "data" / "README.txt").write_text("About these.")
     predict("out.jsonl", input=str(tmp_path / "data"))
-    assert caplog.text.count("notes.txt") == 1
+    assert caplog.text.count("README.txt") == 1
