@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bioevent.errors import InputError, Problem
-from bioevent.formats.common.files import open_bytes
+from bioevent.formats.common.sources import open_source
 
 _REMEDY = "download it again, or remove it"
 # Each column's heading in HGNC's complete set, and in its custom downloads.
@@ -74,7 +74,7 @@ def read_genes(path: Path) -> Iterator[Gene]:
 def read_rows(path: Path, delimiter: str = ",", columns: int = 1) -> Iterator[list[str]]:
     """The rows that are not blank. There is at least one, and each has at least `columns` cells."""
     is_empty = True
-    with open_bytes(path) as data, io.TextIOWrapper(data, "utf-8", newline="") as file:
+    with open_source(path) as source, io.TextIOWrapper(source.stream, "utf-8-sig", newline="") as file:
         reader = csv.reader(file, delimiter=delimiter, strict=True)
         try:
             for row in filter(None, reader):

@@ -214,7 +214,7 @@ def test_bioc_json_however_wrapped(read, wrapping):
         ("b.json", '"id": "2"', '"pmid": "2"', "b.json: document ? is not BioC ('id' is missing)"),
         ("c.xml", "<id>2", "<id>.2", "c.xml:6: the document id '.2' cannot name a file"),
         ("d.xml", "<PMID>2</PMID>", "", "d.xml:3: the record has no PMID"),
-        ("d.xml", "<PMID>2", "<PMID>1", "d.xml:3: the id '1' is already used on line 2"),
+        ("c.xml", "<id>2", "<id>1", "c.xml:6: the id '1' is already used on line"),
         ("e.jsonl", '"2"', "2 2", "e.jsonl:2: not JSON"),
     ],
 )
@@ -245,9 +245,9 @@ def test_an_overlong_line_is_one_bad_record(read):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.csv", "id,text\n", "not of a format that is read"),
+        ("t.csv", "id,gene\n", "not of a format that is read"),
         ("t.xml", "<article/>", "not of a format that is read"),
-        ("t.json", '{"id": 1, "text": ""}', "name JSON Lines .jsonl"),
+        ("t.json", '{"id": 1}', "convert it to JSON Lines"),
         ("t.xml", "Not found", "not well-formed XML"),
         ("t.txt", "Text".encode("utf-16"), "not UTF-8"),
         ("t.txt.gz", "Text", "not a whole gzip file"),

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from bioevent.errors import InputError, Problem
-from bioevent.formats.common.files import read_text, walk
+from bioevent.formats.common.files import is_notice, read_text, walk
 
 # The files of one document, by suffix.
 Files = dict[str, Path]
@@ -15,7 +15,6 @@ Files = dict[str, Path]
 ANSWER_SUFFIXES = (".a2", ".rel")
 ANNOTATION_SUFFIXES = (".a1", *ANSWER_SUFFIXES, ".ann")
 
-_NOT_DOCUMENTS = ("readme", "license", "licence", "copying", "changelog")
 _MAX_BLANK_BYTES = 1000
 
 
@@ -42,7 +41,7 @@ def has_answers(files: Files) -> bool:
 
 def is_readme(files: Files) -> bool:
     """Whether it is a text about the corpus, with no annotation file, rather than a document."""
-    return list(files) == [".txt"] and files[".txt"].stem.lower().startswith(_NOT_DOCUMENTS)
+    return list(files) == [".txt"] and is_notice(files[".txt"])
 
 
 def is_unannotated(files: Files, keep_empty: bool = False) -> bool:
