@@ -17,8 +17,8 @@ from torch import nn
 from bioevent.layers.lstm import BiLSTM
 from bioevent.layers.tree_lstm import TreeLSTM
 from bioevent.train import configure
-from bioevent.training import recipe
-from bioevent.training.module import JointModule
+from bioevent.training import stages
+from bioevent.training.module import ValidatedModule
 from bioevent.training.run import train
 
 # A multiplication and an addition: forwards, for the inputs' gradient, and for the weights'.
@@ -47,7 +47,7 @@ def matrix_rate(device: torch.device) -> float:
     return best
 
 
-class Measured(JointModule):
+class Measured(ValidatedModule):
     def on_fit_start(self) -> None:
         for layer in self.network.modules():
             if isinstance(layer, nn.Linear | BiLSTM | TreeLSTM):
@@ -83,7 +83,7 @@ class Measured(JointModule):
 
 
 if __name__ == "__main__":
-    recipe.JointModule = Measured
+    stages.ValidatedModule = Measured
     with tempfile.TemporaryDirectory() as output:
         train(
             configure(

@@ -46,8 +46,10 @@ def take_own_gpu() -> FileLock | None:
 
 
 def count_cores(wanted: int | None) -> int:
-    """By default as many as torch would use, which heeds OMP_NUM_THREADS and the process's affinity."""
-    return wanted or torch.get_num_threads()
+    """By default the physical cores, within OMP_NUM_THREADS, the affinity and a container's quota."""
+    import loky
+
+    return wanted or min(torch.get_num_threads(), int(loky.cpu_count()))
 
 
 @contextmanager

@@ -26,7 +26,8 @@ from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainerSettings, TrainSettings
 from bioevent.storage import CONFIG_FILE, PARTIAL, REPORT_FILE, require_unused, sole_writer, write_json
 from bioevent.training.fitting import RESUME_FILE
-from bioevent.training.recipe import Recipe, folder_name
+from bioevent.training.recipe import Recipe
+from bioevent.training.stages import Stages, folder_name
 from bioevent.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -54,15 +55,15 @@ def _train(settings: TrainSettings, output: Path, is_first: bool) -> Report | No
     reports = []
     with _workers(settings, start) as workers:
         for fold, (split, wanted) in enumerate(zip(splits, plans, strict=True), 1):
-            recipe = Recipe(settings, split, scorer, start, workers)
+            recipe = Recipe.prepare(settings, split, start, workers)
             folder = output / f"fold-{fold}" if settings.folds else output
             if not is_first:
-                recipe.train(wanted, folder)
+                Stages(recipe, scorer, folder / "logs", workers).finish(wanted)
                 continue
             if fold == 1 and not settings.resume:
                 _claim(output, recipe.settings)
             with _logged_and_resumable(output):
-                checkpoint = recipe.train(wanted, folder)
+                checkpoint = Stages(recipe, scorer, folder / "logs", workers).finish(wanted)
                 if len(wanted) > 1:
                     _save_each_type(checkpoint, wanted, folder)
                 reports.append(_save_and_score(checkpoint, folder, split, scorer, settings))

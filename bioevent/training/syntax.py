@@ -9,6 +9,7 @@ import torch
 from bioevent.settings import TrainSettings
 from bioevent.tasks.syntax.parser import LearntParser
 from bioevent.tasks.syntax.targets import ParserBatch, ParserVocabulary
+from bioevent.text.parser import Parser
 from bioevent.text.sentence import Sentence
 from bioevent.text.vectors import WordVectors
 from bioevent.training.averaging import AveragingModule
@@ -25,6 +26,8 @@ SCHEDULE: dict[str, Any] = {
     "validations": 0,
 }
 BATCH_TOKENS = 1000
+# With fewer, it is worth having Stanza parse the sentences without entities too.
+ENOUGH_TOKENS = 100_000
 
 
 @dataclass
@@ -36,18 +39,22 @@ class Teaching:
     def prepare(
         cls,
         settings: TrainSettings,
-        parsed: Sequence[Sentence],
-        teacher: str,
+        sentences: Sequence[Sentence],
+        teacher: Parser,
         vectors: WordVectors,
         start: LearntParser | None,
     ) -> "Teaching":
-        """`parsed` are the training sentences, with the tags and trees of the parser called `teacher`."""
+        """Of the training `sentences`, the teacher has so far parsed those that may hold an event."""
+        assert teacher.name
+        parsed = [sentence for sentence in sentences if sentence.tree]
+        if sum(map(len, parsed)) < ENOUGH_TOKENS and teacher.name.startswith("stanza/"):
+            parsed = teacher.parse(sentences)
         vocabulary = ParserVocabulary.learn(parsed)
         if start:
             vocabulary = vocabulary.joined_with(start.vocabulary)
         torch.manual_seed(settings.seed)
         parser = LearntParser.untrained(
-            vocabulary, vectors, start.size if start else settings.syntax.size, teacher
+            vocabulary, vectors, start.size if start else settings.syntax.size, teacher.name
         )
         training = replace(settings.training, epochs=settings.syntax.epochs, **SCHEDULE)
         if start:

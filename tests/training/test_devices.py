@@ -17,7 +17,7 @@ def test_every_recipe_stays_on_the_device_and_seldom_waits_for_it(tmp_path):
     bert = f"model.transformer={write_bert(tmp_path / 'bert')}"
     short = "training.epochs=1", "tagger.epochs=0"
     recipes = {
-        "default": ["training.epochs=3", "training.validations=1"],
+        "default": ["training.validations=1"],
         "one type": [*short, "event_type=Binding", "ensemble=2"],
         "paper": [*short, "experiment=paper", "event_type=Binding"],
         "relations": [*short, *write_related_corpus(tmp_path / "related", events=True)],

@@ -1,0 +1,142 @@
+"""From a recipe to a checkpoint: which networks are fitted, in what order, and on which core."""
+
+import logging
+import re
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from bioevent.model.checkpoint import Checkpoint
+from bioevent.model.devices import choose_device
+from bioevent.model.examples import Batch, Example, LabelledCorpus, Labels
+from bioevent.model.model import Model
+from bioevent.model.network import Network
+from bioevent.scoring.scorer import Scorer
+from bioevent.settings import TrainingSettings
+from bioevent.tasks.syntax.parser import LearntParser
+from bioevent.text.parser import Parser
+from bioevent.training.data import TrainingData, add_frozen_states
+from bioevent.training.fitting import Stage, fit
+from bioevent.training.module import JointModule, ValidatedModule
+from bioevent.training.recipe import Recipe
+from bioevent.training.transfer import transfer, with_inputs_of
+from bioevent.workers import Workers
+
+log = logging.getLogger(__name__)
+
+# A model that is already trained moves to its own type at this share of the learning rate.
+SPECIALISING_RATE = 0.2
+
+
+class Stages:
+    """Making one starts the parser and the tagger, which train beside the models."""
+
+    def __init__(self, recipe: Recipe, scorer: Scorer, logs: Path, workers: Workers) -> None:
+        self.recipe, self.settings, self.scorer = recipe, recipe.settings, scorer
+        self.logs, self.workers = logs, workers
+        self.device = choose_device(self.settings.trainer.accelerator)
+        self.parser_network = recipe.teaching and self._start(recipe.teaching.stage)
+        self.tagger_network = recipe.tagging and self._start(recipe.tagging.stage)
+
+    def finish(self, wanted: Sequence[list[str]]) -> Checkpoint:
+        """`wanted` are the event types of each model."""
+        checkpoint = Checkpoint([], trained_on=self.recipe.trained_on)
+        if self.recipe.corpora:
+            checkpoint.models = (
+                self._apart(wanted) if self.settings.model.is_paper else self._from_shared(wanted)
+            )
+            checkpoint.parser = self._learnt_parser()
+        if self.recipe.tagging and self.tagger_network:
+            network = self.workers.result(self.tagger_network)
+            checkpoint.tagger = replace(self.recipe.tagging.untrained, network=network)
+        return checkpoint
+
+    def _apart(self, wanted: Sequence[list[str]]) -> list[Model]:
+        """As published: each model sees its own type's labels only."""
+        models = []
+        for event_types in wanted:
+            corpora = {name: c.only_event_types(event_types) for name, c in self.recipe.corpora.items()}
+            models += self._fit(*self._untrained(corpora, event_types), self.settings.training)
+        return models
+
+    def _from_shared(self, wanted: Sequence[list[str]]) -> list[Model]:
+        """One type has too few examples to learn the language from, so every model starts from all labels."""
+        training, corpora = self.settings.training, self.recipe.corpora
+        every_type = list(corpora[self.settings.corpus.name].schema.event_types)
+        untrained, examples = self._untrained(corpora, every_type)
+        shared = self._fit(untrained, examples, training)
+        if wanted == [every_type]:
+            return shared
+        rate = training.learning_rate * SPECIALISING_RATE
+        briefly = replace(training, epochs=training.type_epochs, learning_rate=rate, validations=0)
+        target_examples = [example for example in examples if example.sentence.corpus == 0]
+        copies = [replace(model, event_types=event_types) for event_types in wanted for model in shared]
+        return self._fit(copies, target_examples, briefly)
+
+    def _untrained(
+        self, corpora: dict[str, LabelledCorpus], event_types: list[str]
+    ) -> tuple[list[Model], list[Example]]:
+        """A model for each seed of the ensemble, and the examples that they share."""
+        recipe, settings = self.recipe, self.settings
+        assert recipe.teaching
+        schemas = [corpus.schema for corpus in corpora.values()]
+        labels = Labels.learn(corpora)
+        if recipe.start:
+            labels = with_inputs_of(recipe.start.network.labels, labels)
+        models = []
+        for seed in range(settings.seed, settings.seed + settings.ensemble):
+            torch.manual_seed(seed)
+            network = Network(labels, schemas, recipe.vectors.size, settings.model, recipe.transformer)
+            if recipe.start:
+                transfer(recipe.start.network, network, settings.same_types)
+            models.append(
+                Model(network, recipe.vectors, schemas, event_types, recipe.teaching.untrained.name)
+            )
+        examples = list(models[0].examples(corpora.values(), settings.training.extra_weight))
+        if recipe.transformer and not settings.training.transformer_learning_rate:
+            add_frozen_states(examples, recipe.transformer, self.device)
+        return models, examples
+
+    def _fit(self, models: list[Model], examples: list[Example], training: TrainingSettings) -> list[Model]:
+        """`models` are whole ensembles, in a row. The last trains in this process, and is validated."""
+        networks, size = [], self.settings.ensemble
+        for number, model in enumerate(models):
+            seed, is_last = self.settings.seed + number % size, model is models[-1]
+            name = "all" if model.predicts_every_type else model.event_types[0]
+            name += f"-seed{seed}" if size > 1 else ""
+            module = (
+                ValidatedModule(model, training, seed, self._devel_parser, self.scorer)
+                if is_last
+                else JointModule(model, replace(training, validations=0), seed)
+            )
+            data = TrainingData(
+                examples, Batch.of, self.recipe.devel if is_last else [], training.batch_tokens, seed
+            )
+            networks.append(self._start(Stage(name, folder_name(name), module, data), here=is_last))
+        return [
+            replace(model, network=self.workers.result(network))
+            for model, network in zip(models, networks, strict=True)
+        ]
+
+    def _start(self, stage: Stage, here: bool = False) -> Future[Any]:
+        log.info("Training %s on %d sentences", stage.name, len(stage.data.examples))
+        workers = Workers(cores=1) if here else self.workers
+        return workers.submit(fit, stage, self.logs, self.settings.trainer, bool(self.settings.resume))
+
+    def _learnt_parser(self) -> LearntParser:
+        """Waits for the worker that trains it. This process cannot step in, as it may be inside a fit."""
+        assert self.recipe.teaching and self.parser_network
+        return replace(self.recipe.teaching.untrained, network=self.parser_network.result().to(self.device))
+
+    def _devel_parser(self) -> Parser:
+        learnt, settings = self._learnt_parser(), self.settings.parser
+        return Parser(learnt.name, learnt, settings.conllu, settings.allow_other)
+
+
+def folder_name(event_type: str) -> str:
+    """A type is the user's text, and may hold slashes and dots."""
+    return re.sub(r"[^\w-]", lambda match: f"%{ord(match[0]):02X}", event_type)
