@@ -12,9 +12,10 @@ folder_format: null   # standoff or brat; by default the input's, or standoff
 find_entities: false
 entity_types: null    # {A: B} reads the input's type A as the model's B
 threshold: 0.0
+cores: null           # processes that mine on a CPU; by default one for each core
 scheduler: null
 chunk: 100000         # characters that are predicted and written at a time
-cache: null           # keep parses; by default only those of standoff and brat folders, without a scheduler
+cache: null           # keep Stanza's parses, if it is used; by default only those of standoff and brat folders
 device: auto
 
 hydra:
@@ -26,13 +27,15 @@ hydra:
         bioevent predict checkpoint=runs/all/model.ckpt input=DIR output=NEW_DIR
 
       checkpoint=PATH        a model, a run's folder, a folder of per-type models, or a list [A,B]
-      input=PATH             text with a paragraph a line, JSON Lines, PubMed XML, PubTator or BioC, gzipped
-                             or not; or a folder of such files, of .txt files, or of standoff or brat files
+      input=PATH             text with a paragraph a line, JSON Lines, CSV, TSV, PubMed XML, MEDLINE, JATS,
+                             PubTator or BioC, compressed or not; a folder or tar archive of such files
+                             or of .txt files; or a folder of standoff or brat files
       output=PATH            a new .csv table, a new .jsonl file, or a new folder; no other suffix
       folder_format=NAME     standoff or brat; by default the input's, or standoff
       find_entities=true     discard the input's entities, and find them with the model
       'entity_types={A:B}'   read the input's type A as the model's B; Gene is read as Protein already
       threshold=0.7          drop less confident answers, for more precision and less recall
+      cores=N                use this many of the machine's cores, not all
       scheduler=ADDRESS      share the work among a Dask cluster's workers, as in tcp://node1:8786
       device=NAME            auto (the default), cpu or gpu
 

@@ -1,14 +1,16 @@
 """Reads the documents or texts of a file or folder, whatever its format."""
 
 import logging
+from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
 
 from bioevent.annotation.document import Document
 from bioevent.errors import InputError, Problem
 from bioevent.formats.common.arguments import as_path
-from bioevent.formats.common.files import iter_pieces, list_files, suffix
+from bioevent.formats.common.files import list_files
 from bioevent.formats.common.problems import first_few
 from bioevent.formats.common.records import (
     OnError,
@@ -16,13 +18,19 @@ from bioevent.formats.common.records import (
     Record,
     as_raw,
     documents_of,
+    partition,
     reject_repeated_ids,
+    with_given_types,
+    without_answers,
 )
+from bioevent.formats.common.sources import Damaged
 from bioevent.formats.folder import check_folder, is_annotated, iter_folder
-from bioevent.formats.jsonl import check_jsonl, is_jsonl, iter_jsonl
-from bioevent.formats.registry import PLAIN_TEXT, READABLE, SUFFIXES, FileFormat, file_format
-from bioevent.formats.text import is_one_document, read_plain_text
-from bioevent.limits import MAX_DOCUMENT_CHARACTERS
+from bioevent.formats.pubmed_updates import Updates
+from bioevent.formats.registry import JSON_LINES, PLAIN_TEXT, PUBMED
+from bioevent.formats.selection import InputFile, SkippedFiles, recognise_files, select_files
+from bioevent.formats.standoff.listing import ANNOTATION_SUFFIXES
+from bioevent.formats.text import read_unlimited_lines
+from bioevent.progress import progress_bar
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +38,7 @@ log = logging.getLogger(__name__)
 def read(path: str | PathLike[str]) -> list[Document]:
     """All the documents of a file or folder, with their gold answers if there are any."""
     if not (path := as_path(path)).exists():
-        raise InputError(Problem(path, None, "no such file or folder", "check the path"))
+        raise InputError(_missing(path))
     return list(iter_with_answers(path))
 
 
@@ -46,9 +54,8 @@ def iter_with_answers(
 
     `given_types`, `pattern` and `keep_empty` are as in `iter_folder`.
     """
-    if is_jsonl(path):
-        return iter_jsonl(path, given_types=given_types)
-    answers = gold or any(file.suffix.lower() in (".a2", ".rel", ".ann") for file in list_files(path))
+    answers = any(file.suffix.lower() in (".a2", ".rel", ".ann") for file in list_files(path))
+    answers |= gold and not _is_json_lines(path)
     if answers or is_annotated(path):
         return iter_folder(
             path,
@@ -58,16 +65,18 @@ def iter_with_answers(
             keep_empty=keep_empty,
             unannotated=not gold,
         )
-    return documents_of(_iter_files(path, raw=False))
+    return documents_of(with_given_types(outcome, given_types) for outcome in _iter_files(path, raw=False))
 
 
 def check_input(
     path: Path, given_types: Collection[str] | None = None, pattern: str = "*", keep_empty: bool = False
 ) -> tuple[list[Document], list[Problem]]:
-    """The valid documents of a corpus folder or a .jsonl file, and all its problems."""
-    if is_jsonl(path):
-        return check_jsonl(path, given_types=given_types)
-    return check_folder(path, given_types=given_types, pattern=pattern, keep_empty=keep_empty)
+    """The valid documents of any file or folder, with their answers, and all its problems."""
+    if not path.exists():
+        return [], [_missing(path)]
+    if any(file.suffix.lower() in ANNOTATION_SUFFIXES for file in list_files(path)):
+        return check_folder(path, given_types=given_types, pattern=pattern, keep_empty=keep_empty)
+    return partition(with_given_types(outcome, given_types) for outcome in _iter_files(path, raw=False))
 
 
 def iter_documents(
@@ -87,66 +96,84 @@ def iter_outcomes(path: Path | str, raw: bool = False) -> Iterator[Outcome]:
         documents = iter_folder(path, answers=False)
         yield from map(as_raw, documents) if raw else documents
     else:
-        yield from (o.without_answers() if isinstance(o, Document) else o for o in _iter_files(path, raw))
+        yield from map(without_answers, _iter_files(path, raw))
 
 
 def iter_texts(path: Path | str, on_error: OnError | None = None) -> Iterator[str]:
     """The lines of all the text, annotated or not. Ids may repeat, and plain text has no size limit."""
-    path = as_path(path)
-    for file, format in _formats(path).items():
-        if format is PLAIN_TEXT:
-            texts = (piece for _, piece in iter_pieces(file, MAX_DOCUMENT_CHARACTERS))
+    for file in select_files(as_path(path), SkippedFiles(), all_text=True):
+        if isinstance(file, InputFile) and file.format is PLAIN_TEXT:
+            texts = read_unlimited_lines(file.source)
         else:
-            outcomes = (as_raw(outcome) for _, outcome in _read_file(file, format, path))
+            outcomes = (as_raw(outcome) for _, outcome in _read_file(file))
             texts = (document.text for document in documents_of(outcomes, on_error))
         for text in texts:
-            if isinstance(text, InputError):
-                raise text
             yield from filter(str.strip, text.split("\n"))
 
 
-def _iter_files(path: Path, raw: bool) -> Iterator[Outcome]:
-    """The records of a file, or of all the files in a folder."""
-    formats = _formats(path)
-    skipped = [file for file, format in formats.items() if format is None]
-    if any(isinstance(format, FileFormat) and format is not PLAIN_TEXT for format in formats.values()):
-        # Beside files of records, a text is a README or a licence.
-        skipped += [file for file in formats if formats[file] is PLAIN_TEXT and is_one_document(file, path)]
-    if names := [file.name for file in skipped]:
-        log.warning("%s: skipped %d file(s) that hold no records: %s", path, len(names), first_few(names))
-    formats |= dict.fromkeys(skipped)
-    records = (
-        (file, line, as_raw(outcome) if raw else outcome)
-        for file, format in formats.items()
-        for line, outcome in _read_file(file, format, path)
-    )
-    return (outcome for _, outcome in reject_repeated_ids(records))
+def _missing(path: Path) -> Problem:
+    return Problem(path, None, "no such file or folder", "check the path")
 
 
-def _formats(path: Path) -> dict[Path, FileFormat | InputError | None]:
-    """Each file's format, or the error met in looking at it, or None for XML or JSON of another kind."""
-    if path.is_file():
-        if format := file_format(path):
-            return {path: format}
-        remedy = "name JSON Lines .jsonl, or else " * (suffix(path) == ".json") + READABLE
-        raise InputError(Problem(path, None, "not of a format that is read", remedy))
-    formats: dict[Path, FileFormat | InputError | None] = {}
-    for file in (file for file in list_files(path) if suffix(file) in SUFFIXES):
-        try:
-            formats[file] = file_format(file)
-        except InputError as error:
-            formats[file] = error
-    if not any(formats.values()):
-        raise InputError(Problem(path, None, "no text here", READABLE))
-    return formats
+def _iter_files(root: Path, raw: bool) -> Iterator[Outcome]:
+    """The records of a file, or of all the files in a folder or an archive."""
+    records = ((file, line, as_raw(outcome) if raw else outcome) for file, line, outcome in _records(root))
+    damage = None
+    for _, outcome in reject_repeated_ids(records):
+        if isinstance(outcome, Damaged):
+            if outcome.problems == damage:  # A cut archive fails for the member being read, and for itself.
+                continue
+            damage = outcome.problems
+        yield outcome
 
 
-def _read_file(file: Path, format: FileFormat | InputError | None, root: Path) -> Iterator[Record]:
+def _records(root: Path) -> Iterator[tuple[Path, int | None, Outcome]]:
+    """Logs what was left out at the end, so that a look at the first records repeats no warning."""
+    skipped, warnings, updates = SkippedFiles(), Counter[str](), None
+    with ExitStack() as stack:
+        for file in select_files(root, skipped):
+            if isinstance(file, InputError):
+                yield root, None, file
+                continue
+            source, records = file.source, _read_file(file)
+            if file.format is PUBMED:
+                updates = updates or stack.enter_context(closing(_find_updates(root)))
+                records = _current(records, updates, source.path)
+            yield from ((source.path, line, outcome) for line, outcome in records)
+            warnings += source.warnings
+    if skipped.count:
+        names = first_few(skipped.names)
+        log.warning("%s: skipped %d file(s) that hold no records to read: %s", root, skipped.count, names)
+    for warning, count in warnings.items():
+        log.warning("%s: %d %s", root, count, warning)
+    if updates and (counts := updates.left_out):
+        message = "%s: left out %d PubMed record(s) that have a newer version, and %d that were deleted"
+        log.info(message, root, counts["replaced"], counts["deleted"])
+
+
+def _find_updates(root: Path) -> Updates:
+    files = (file for file in recognise_files(root) if isinstance(file, InputFile))
+    sources = (file.source for file in files if file.format is PUBMED)
+    return Updates(progress_bar("Finding revised records", "files", sources))
+
+
+def _current(records: Iterator[Record], updates: Updates, path: Path) -> Iterator[Record]:
+    for line, outcome in records:
+        if isinstance(outcome, InputError) or updates.is_current(outcome.id, path):
+            yield line, outcome
+
+
+def _is_json_lines(path: Path) -> bool:
+    """Raises for a file of a format that is not read."""
+    first = next(select_files(path, SkippedFiles())) if path.is_file() else None
+    return isinstance(first, InputFile) and first.format is JSON_LINES
+
+
+def _read_file(file: InputFile | InputError) -> Iterator[Record]:
     """Damage to a file ends its records with one error, so that the next file can be read."""
     try:
-        if isinstance(format, InputError):
-            raise format
-        if format:
-            yield from read_plain_text(file, root) if format is PLAIN_TEXT else format.read(file)
+        if isinstance(file, InputError):
+            raise file
+        yield from file.format.read(file.source)
     except InputError as error:
         yield None, error

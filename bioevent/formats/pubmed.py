@@ -1,43 +1,45 @@
-"""PubMed XML, as in the baseline files and E-utilities' answers."""
+"""PubMed XML, as in the baseline files, the update files and E-utilities' answers."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from lxml import etree
 
 from bioevent.errors import InputError, Problem
-from bioevent.formats.common.records import Outcome, Record, build_document
-from bioevent.formats.common.xml import element_text, iter_elements, root_tag
+from bioevent.formats.common.records import Outcome, Record, build_document, join_lines
+from bioevent.formats.common.sources import Source
+from bioevent.formats.common.xml import FORMULA, element_text, formula_text, iter_elements, one_line
 
-_FORMULA = "{http://www.w3.org/1998/Math/MathML}math"
-# Only whitespace that lays out the XML: a thin or no-break space belongs to the text.
-_LAYOUT = re.compile(r"[ \t\r\n]+")
-
-
-def is_pubmed(path: Path) -> bool:
-    return root_tag(path) in ("PubmedArticleSet", "PubmedArticle")
+ROOTS = ("PubmedArticleSet", "PubmedArticle", "PubmedBookArticleSet", "PubmedBookArticle")
 
 
-def read_pubmed(path: Path) -> Iterator[Record]:
+def read_pubmed(source: Source) -> Iterator[Record]:
     """The text is the title and each section of the abstract, a line each."""
-    for record in iter_elements(path, "PubmedArticle", "PubmedBookArticle"):
-        yield record.sourceline, _document(record, path, record.sourceline)
+    for record in iter_elements(source, "PubmedArticle", "PubmedBookArticle"):
+        yield record.sourceline, _document(record, source.path, record.sourceline)
+
+
+def record_id(pmid: str, version: str) -> str:
+    return pmid if version in ("", "1") else f"{pmid}.{version}"
 
 
 def _document(record: etree._Element, path: Path, line: int | None) -> Outcome:
     # Deeper down are the PMIDs of comments and references.
     pmid = record.find("*/PMID")
-    if pmid is None or not (id := _text(pmid)):
+    if pmid is None or not (number := _text(pmid)):
         return InputError(Problem(path, line, "the record has no PMID", "fetch it again"))
-    if (version := pmid.get("Version", "1")) != "1":
-        id = f"{id}.{version}"
-    article = record.find("MedlineCitation/Article")
-    if article is None:
-        article = record[0]  # A book or a chapter.
+    citation = pmid.getparent()
+    article = next(citation.iterchildren("Article"), citation)  # A book or a chapter has no Article.
     titles = (_text(article.find(name)) for name in ("ArticleTitle", "VernacularTitle", "Book/BookTitle"))
-    lines = [next(filter(None, titles), ""), *map(_section, article.iterfind("Abstract/AbstractText"))]
-    return build_document(id, "\n".join(filter(None, lines)), (), path, line)
+    english = (
+        other for other in citation.iterchildren("OtherAbstract") if other.get("Language", "eng") == "eng"
+    )
+    abstracts = (
+        join_lines(*map(_section, abstract.iterchildren("AbstractText")))
+        for abstract in (*article.iterchildren("Abstract"), *english)
+    )
+    text = join_lines(next(filter(None, titles), ""), next(filter(None, abstracts), ""))
+    return build_document(record_id(number, pmid.get("Version", "")), text, (), path, line)
 
 
 def _section(element: etree._Element) -> str:
@@ -46,8 +48,8 @@ def _section(element: etree._Element) -> str:
 
 
 def _text(element: etree._Element | None) -> str:
-    for formula in [] if element is None else list(element.iter(_FORMULA)):
-        symbols = _LAYOUT.sub("", element_text(formula))
+    for formula in list(element.iter(FORMULA)) if element is not None and len(element) else []:
+        symbols = formula_text(formula)
         formula.clear(keep_tail=True)
         formula.text = symbols
-    return _LAYOUT.sub(" ", element_text(element)).strip(" ")
+    return one_line(element_text(element))

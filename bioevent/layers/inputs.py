@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 
@@ -19,6 +19,7 @@ NONE = ""
 SPELLING_FEATURES = 4
 # A rarer word or spelling feature gets no embedding of its own.
 MIN_USES = 3
+MAX_KNOWN_WORDS = 50_000
 
 
 @dataclass
@@ -29,6 +30,19 @@ class StringLists:
         """The place of each string in that list, or 0 if it is not there."""
         places = self._places[field]
         return [places.get(string, 0) for string in strings]
+
+    def index_features(
+        self, field: str, words: Iterable[str], features: Callable[[str], Iterable[str]]
+    ) -> np.ndarray:
+        """[words, features] the places of each word's features. Words recur, so their rows are remembered."""
+        known = self._known_words.setdefault(field, {})
+        if len(known) > MAX_KNOWN_WORDS:
+            known.clear()
+        return np.array([known.get(w) or known.setdefault(w, self.index(field, features(w))) for w in words])
+
+    @cached_property
+    def _known_words(self) -> dict[str, dict[str, list[int]]]:
+        return {}
 
     @cached_property
     def _places(self) -> dict[str, dict[str, int]]:
@@ -87,12 +101,11 @@ class SentenceInput:
     ) -> "SentenceInput":
         words, tree = without_names(sentence), sentence.tree
         assert tree
-        spellings = vocabulary.index("spellings", (feature for word in words for feature in spelling(word)))
         features = [
             vocabulary.index("words", map(str.lower, words)),
             vocabulary.index("tags", tags_and_types(sentence)),
             [not word for word in words],
-            *(spellings[i::SPELLING_FEATURES] for i in range(SPELLING_FEATURES)),
+            *vocabulary.index_features("spellings", words, spelling).T,
         ]
         dependencies = vocabulary.index("dependencies", tree.labels)
         return cls(

@@ -1,6 +1,7 @@
 """A pretrained transformer beneath the Bi-LSTM. It needs the `transformer` extra."""
 
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -124,6 +125,8 @@ def _context(ids: Sequence[int]) -> np.ndarray:
 
 
 def _library() -> Any:
+    # Or, on a GPU, recent releases would fetch compiled code from the hub and run it.
+    os.environ["USE_HUB_KERNELS"] = "NO"
     try:
         import transformers
     except ModuleNotFoundError as error:

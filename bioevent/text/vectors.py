@@ -49,14 +49,12 @@ class WordVectors:
 
     def lookup(self, tokens: Sequence[str]) -> np.ndarray:
         """[tokens, size]. An entity of several words gets their mean, and an unknown word zeros."""
-        vectors = np.zeros((len(tokens), self.size), np.float16)
-        for index, token in enumerate(tokens):
-            if (row := self._rows.get(token.lower())) is not None:
-                vectors[index] = self.matrix[row]
-            elif rows := [
-                self._rows[word] for word in split_words(token) if word.isalnum() and word in self._rows
-            ]:
-                vectors[index] = self.matrix[rows].mean(axis=0)
+        rows = np.array([self._rows.get(token.lower(), -1) for token in tokens], np.int64)
+        vectors = self.matrix[rows]
+        for index in np.flatnonzero(rows < 0).tolist():
+            words = split_words(tokens[index])
+            known = [self._rows[word] for word in words if word.isalnum() and word in self._rows]
+            vectors[index] = self.matrix[known].mean(axis=0) if known else 0
         return vectors
 
     @classmethod
@@ -100,7 +98,8 @@ def _read_binary(path: Path) -> tuple[list[str], np.ndarray]:
         raise ValueError("it is text")
     # Published files have a few broken words, and nobody can save a binary file again as UTF-8.
     keyed = KeyedVectors.load_word2vec_format(str(path), binary=True, unicode_errors="replace")
-    if broken := [word for word in keyed.index_to_key if "\ufffd" in word]:
+    # The replacement character alone is a word that the text really had.
+    if broken := [word for word in keyed.index_to_key if "\ufffd" in word and len(word) > 1]:
         log.warning("%s: left out %d word(s) that are not UTF-8: %s", path, len(broken), first_few(broken))
     return ["" if "\ufffd" in word else word for word in keyed.index_to_key], keyed.vectors
 

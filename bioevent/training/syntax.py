@@ -1,0 +1,66 @@
+"""The stage of a run that teaches the checkpoint's own parser."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import torch
+
+from bioevent.settings import TrainSettings
+from bioevent.tasks.syntax.parser import LearntParser
+from bioevent.tasks.syntax.targets import ParserBatch, ParserVocabulary
+from bioevent.text.parser import Parser
+from bioevent.text.sentence import Sentence
+from bioevent.text.vectors import WordVectors
+from bioevent.training.averaging import AveragingModule
+from bioevent.training.data import TrainingData
+from bioevent.training.fitting import Stage
+from bioevent.training.transfer import transfer
+
+# The teacher's labels are plentiful and consistent, so a short, fast schedule will do.
+SCHEDULE: dict[str, Any] = {
+    "min_epochs": 5,
+    "steps": 900,
+    "learning_rate": 0.008,
+    "averaging": 0.99,
+    "validations": 0,
+}
+BATCH_TOKENS = 1000
+# With fewer, it is worth having Stanza parse the sentences without entities too.
+ENOUGH_TOKENS = 100_000
+
+
+@dataclass
+class Teaching:
+    untrained: LearntParser
+    stage: Stage
+
+    @classmethod
+    def prepare(
+        cls,
+        settings: TrainSettings,
+        sentences: Sequence[Sentence],
+        teacher: Parser,
+        vectors: WordVectors,
+        start: LearntParser | None,
+    ) -> "Teaching":
+        """Of the training `sentences`, the teacher has so far parsed those that may hold an event."""
+        assert teacher.name
+        parsed = [sentence for sentence in sentences if sentence.tree]
+        if sum(map(len, parsed)) < ENOUGH_TOKENS and teacher.name.startswith("stanza/"):
+            parsed = teacher.parse(sentences)
+        vocabulary = ParserVocabulary.learn(parsed)
+        if start:
+            vocabulary = vocabulary.joined_with(start.vocabulary)
+        torch.manual_seed(settings.seed)
+        parser = LearntParser.untrained(
+            vocabulary, vectors, start.size if start else settings.syntax.size, teacher.name
+        )
+        training = replace(settings.training, epochs=settings.syntax.epochs, **SCHEDULE)
+        if start:
+            transfer(start.network, parser.network, same_types=[])
+            training = replace(training, steps=0, learning_rate=training.learning_rate / 8)
+        module = AveragingModule(parser.network, vocabulary, training, settings.seed)
+        examples = [parser.example(sentence) for sentence in parsed]
+        data = TrainingData(examples, ParserBatch.of, [], BATCH_TOKENS, settings.seed)
+        return cls(parser, Stage("the parser", "syntax.parser", module, data))
