@@ -1,24 +1,12 @@
+# The settings of predict, and two more. Its threshold applies to statements.
 defaults:
+  - predict
   - interactions_schema
-  - command
-  - same_types
-  - parser: default
   - _self_
 
 checkpoint: null
-input: ???
-output: ???
 mapping: null         # a file like interaction_mapping.yaml, for your own types
 identify: true
-threshold: 0.0
-# As in predict.yaml.
-folder_format: null
-find_entities: false
-entity_types: null
-scheduler: null
-chunk: 100000
-cache: null
-device: auto
 
 hydra:
   help:
@@ -36,6 +24,6 @@ hydra:
       mapping=FILE      which part your own entity, event and relation types play
       identify=false    merge by name alone, without HGNC and FamPlex and their download
 
-      With a model, find_entities=, entity_types=, scheduler= and device= are those of predict. If the run is
-      stopped or killed, the same command goes on with it. A bad record is reported and skipped, and the exit
-      status is then 3.
+      With a model, find_entities=, entity_types=, cores=, scheduler= and device= are those of predict.
+      If the run is stopped or killed, the same command goes on with it.
+      A bad record is reported and skipped, and the exit status is then 3.

@@ -49,10 +49,11 @@ def iter_with_answers(
     *,
     gold: bool = False,
     keep_empty: bool = False,
+    on_error: OnError | None = None,
 ) -> Iterator[Document]:
     """What `read` gives, one document at a time. With `gold`, an input that cannot hold answers is refused.
 
-    `given_types`, `pattern` and `keep_empty` are as in `iter_folder`.
+    `given_types`, `pattern` and `keep_empty` are as in `iter_folder`, and `on_error` as in `iter_documents`.
     """
     answers = any(file.suffix.lower() in (".a2", ".rel", ".ann") for file in list_files(path))
     answers |= gold and not _is_json_lines(path)
@@ -65,7 +66,8 @@ def iter_with_answers(
             keep_empty=keep_empty,
             unannotated=not gold,
         )
-    return documents_of(with_given_types(outcome, given_types) for outcome in _iter_files(path, raw=False))
+    outcomes = (with_given_types(outcome, given_types) for outcome in _iter_files(path, raw=False))
+    return documents_of(outcomes, on_error)
 
 
 def check_input(

@@ -14,6 +14,7 @@ from bioevent.identifiers.lexicon import Lexicon, load_lexicon
 from bioevent.interactions.folder import DRAFTS, FILES, write_folder
 from bioevent.interactions.mapping import Mapping, load_mapping
 from bioevent.interactions.statements import Statement, find_statements
+from bioevent.limits import CHUNK_RECORDS
 from bioevent.mining.journal import UNFINISHED
 from bioevent.mining.run import mine
 from bioevent.model.entity_types import describe_counts
@@ -59,6 +60,12 @@ def find_interactions(settings: InteractionsSettings) -> Summary:
         statements = _statements(documents, settings, mapping, lexicon, summary)
         summary.statements, summary.edges = write_folder(output, source.name, statements, lexicon)
 
+    def skip(error: InputError) -> None:
+        summary.skipped += 1
+        if not summary.documents and summary.skipped >= CHUNK_RECORDS:  # The fault is the whole input's.
+            raise error
+        log.warning("skipped %s", error.problems[0])
+
     def write_mined() -> None:
         write(map(_without_given_relations, iter_with_answers(output / DOCUMENTS)))
 
@@ -70,7 +77,7 @@ def find_interactions(settings: InteractionsSettings) -> Summary:
             mining = replace(settings, output=str(output / DOCUMENTS), threshold=0.0)
             summary.skipped = mine(mining, finish=write_mined).skipped
         else:
-            write(iter_with_answers(source))
+            write(iter_with_answers(source, on_error=skip))
     if summary.unmapped:
         level = logging.INFO if summary.statements else logging.WARNING
         log.log(
@@ -95,6 +102,8 @@ def _statements(
         yield [
             row for row in find_statements(document, mapping, lexicon) if row.confidence >= settings.threshold
         ]
+    if summary.skipped and not summary.documents:
+        raise BioeventError(f"no record of {settings.input} can be read; see above")
     if not summary.annotations and not settings.checkpoint:
         raise BioeventError(f"{settings.input} has no events or relations; give checkpoint= to find them")
 

@@ -75,16 +75,24 @@ def test_a_model_mines_and_a_stopped_run_goes_on(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_mining_skips_a_bad_record_and_passes_on_no_relation_of_the_input(tmp_path):
+def test_a_bad_record_is_skipped_and_mining_passes_on_no_relation_of_the_input(tmp_path):
     entities = [{"id": f"T{n}", "type": "Protein", "start": at, "end": at + 1} for n, at in ((1, 0), (2, 3))]
     arguments = [{"role": "Arg1", "filler": "T1"}, {"role": "Arg2", "filler": "T2"}]
     relations = [{"id": "R1", "type": "Complex_formation", "arguments": arguments, "given": True}]
     record = {"id": "1", "text": "A, B.", "entities": entities, "relations": relations}
-    (source := tmp_path / "in.jsonl").write_text(f"{json.dumps(record)}\n")
-    assert find(f"input={source}", f"output={tmp_path / 'read'}").statements == 1
-    source.write_text(f"{json.dumps(record)}\n{{broken\n")
+    (source := tmp_path / "in.jsonl").write_text(f"{json.dumps(record)}\n{{broken\n")
+    summary = find(f"input={source}", f"output={tmp_path / 'read'}")
+    assert (summary.statements, summary.skipped) == (1, 1)
     result = run("interactions", MODEL, f"input={source}", f"output={tmp_path / 'mined'}", status=3)
     assert "documents: 1, statements: 0" in result.stderr
+
+
+def test_pubtators_relations_keep_the_inputs_identifiers(tmp_path):
+    entities = "1\t0\t3\tFoo\tGene\t4193\n1\t11\t14\tBar\tGene\t7157\n"
+    source = tmp_path / "in.pubtator"
+    source.write_text(f"1|t|Foo lowers Bar.\n1|a|\n{entities}1\tNegative_Correlation\t4193\t7157\n")
+    find(f"input={source}", f"output={tmp_path / 'found'}")
+    assert "\nMDM2,decreases,TP53," in (tmp_path / "found/edges.csv").read_text(encoding="utf-8")
 
 
 def test_a_threshold_and_the_types_that_play_no_part(tmp_path):
