@@ -11,10 +11,23 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# These run whole commands, train a model or start a browser.
+SLOW_FILES = (
+    "commands/*",
+    "test_browser.py",
+    "test_packaging.py",
+    "test_readme.py",
+    "test_tagger.py",
+    "test_transformer.py",
+)
+
+
 def pytest_collection_modifyitems(items):
     """Whatever needs a trained model or the real corpora is slow, besides the tests that say so."""
     for item in items:
-        if {"sample_run", "tiny_run", "data"} & set(item.fixturenames):
+        if {"sample_run", "tiny_run", "data"} & set(item.fixturenames) or any(
+            map(item.path.match, SLOW_FILES)
+        ):
             item.add_marker(pytest.mark.slow)
 
 

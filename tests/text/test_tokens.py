@@ -178,6 +178,7 @@ def test_spans_alone_follow_the_cuts_of_a_table():
     ],
 )
 @pytest.mark.parametrize("start", ["", "It ends.<a "])
+@pytest.mark.slow
 def test_time_grows_in_step_with_hostile_text(start, unit):
     """A quadratic pattern would take minutes."""
     began = time.process_time()
