@@ -26,8 +26,9 @@ SCHEDULE: dict[str, Any] = {
     "validations": 0,
 }
 BATCH_TOKENS = 1000
-# With fewer, it is worth having Stanza parse the sentences without entities too.
-ENOUGH_TOKENS = 100_000
+# With fewer tokens, Stanza also parses the sentences without entities, and the dropout is higher.
+ENOUGH_TOKENS = 60_000
+DROPOUT, SMALL_CORPUS_DROPOUT = 0.1, 0.3
 
 
 @dataclass
@@ -47,15 +48,18 @@ class Teaching:
         """Of the training `sentences`, the teacher has so far parsed those that may hold an event."""
         assert teacher.name
         parsed = [sentence for sentence in sentences if sentence.tree]
-        if sum(map(len, parsed)) < ENOUGH_TOKENS and teacher.name.startswith("stanza/"):
+        is_small = sum(map(len, parsed)) < ENOUGH_TOKENS
+        if is_small and teacher.name.startswith("stanza/"):
             parsed = teacher.parse(sentences)
         vocabulary = ParserVocabulary.learn(parsed)
         if start:
             vocabulary = vocabulary.joined_with(start.vocabulary)
         torch.manual_seed(settings.seed)
-        parser = LearntParser.untrained(
-            vocabulary, vectors, start.size if start else settings.syntax.size, teacher.name
+        size, dropout = (
+            start.size if start else settings.syntax.size,
+            SMALL_CORPUS_DROPOUT if is_small else DROPOUT,
         )
+        parser = LearntParser.untrained(vocabulary, vectors, size, teacher.name, dropout)
         training = replace(settings.training, epochs=settings.syntax.epochs, **SCHEDULE)
         if start:
             transfer(start.network, parser.network, same_types=[])

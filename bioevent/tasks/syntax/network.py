@@ -13,8 +13,6 @@ from bioevent.layers.tensors import TYPICAL_SENTENCE_TOKENS, beside, take
 from bioevent.tasks.syntax.targets import ParserBatch, ParserVocabulary
 
 LAYERS = 2
-DROPOUT = 0.1
-WORD_DROPOUT = 0.05
 # Heads further away than this share one learnt preference.
 MAX_DISTANCE = 20
 
@@ -26,11 +24,11 @@ class ParserLogits(NamedTuple):
 
 
 class ParserNetwork(nn.Module):
-    def __init__(self, vocabulary: ParserVocabulary, vector_size: int, size: int) -> None:
+    def __init__(self, vocabulary: ParserVocabulary, vector_size: int, size: int, dropout: float) -> None:
         super().__init__()
         self.features = nn.EmbeddingBag(len(vocabulary.features), size // 2, mode="sum", padding_idx=0)
-        self.lstm = BiLSTM(vector_size + size // 2, size, LAYERS, DROPOUT)
-        self.dropout = Dropout(DROPOUT)
+        self.lstm = BiLSTM(vector_size + size // 2, size, LAYERS, dropout)
+        self.dropout = Dropout(dropout)
         self.tags = nn.Linear(2 * size, len(vocabulary.tags))
         self.roles = nn.Linear(2 * size, 2 * size)
         self.biaffine = nn.Linear(size, size)
@@ -43,7 +41,7 @@ class ParserNetwork(nn.Module):
     def forward(self, batch: ParserBatch) -> ParserLogits:
         parts = [batch.vectors, self.features(batch.features)]
         if self.training:
-            parts = [hide_rows(part, WORD_DROPOUT) for part in parts]
+            parts = [hide_rows(part, self.dropout.p / 2) for part in parts]
         states = self.dropout(self.lstm(torch.cat(parts, dim=1), batch.grid))
         roles = functional.leaky_relu(self.roles(states), 0.1).unflatten(1, (2, -1))
         return ParserLogits(self.tags(states), self._head_logits(roles, batch.grid), roles)

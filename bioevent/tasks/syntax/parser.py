@@ -26,9 +26,9 @@ class LearntParser:
 
     @classmethod
     def untrained(
-        cls, vocabulary: ParserVocabulary, vectors: WordVectors, size: int, name: str
+        cls, vocabulary: ParserVocabulary, vectors: WordVectors, size: int, name: str, dropout: float = 0.0
     ) -> "LearntParser":
-        return cls(ParserNetwork(vocabulary, vectors.size, size), vocabulary, vectors, size, name)
+        return cls(ParserNetwork(vocabulary, vectors.size, size, dropout), vocabulary, vectors, size, name)
 
     def to_dict(self) -> dict[str, Any]:
         """All but the weights and the word vectors."""
