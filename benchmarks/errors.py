@@ -1,6 +1,6 @@
 """Why a GE11 model's events are missed or spurious, and which trigger types it confuses most.
 
-python benchmarks/errors.py RUN GOLD_FOLDER
+python benchmarks/errors.py RUN GOLD_FOLDER [approximate|strict]
 
 A run that held documents out is analysed on those alone.
 """
@@ -15,13 +15,13 @@ from bioevent.formats.folder import read_folder
 from bioevent.scoring.scorer import Scorer
 
 
-def main(run: Path, folder: Path) -> None:
+def main(run: Path, folder: Path, match: str = "approximate") -> None:
     gold = read_folder(folder)
     if (held_out := run / "held-out.list").exists():
         gold = [document for document in gold if document.id in held_out.read_text().splitlines()]
     missed, spurious, confusions = Counter(), Counter(), Counter()
     for document, answer in zip(gold, load(run).extract(gold), strict=True):
-        errors = classify_errors(document, answer, Scorer("genia", 1, "approximate").judge(document, answer))
+        errors = classify_errors(document, answer, Scorer("genia", 1, match).judge(document, answer))
         missed.update(errors.missed.values())
         spurious.update(errors.spurious.values())
         confusions += trigger_confusions(document, answer)
@@ -35,4 +35,4 @@ def main(run: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])

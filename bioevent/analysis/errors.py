@@ -2,30 +2,37 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
 
-from bioevent.annotation.document import Argument, Document, Event, Mention
+from bioevent.annotation.document import Document, Mention
 from bioevent.scoring.exact import sentence_starts
-from bioevent.scoring.items import anchor, identity, is_secondary
-from bioevent.scoring.verdicts import Verdict, Verdicts
+from bioevent.scoring.items import Filler, Node, Slot, identity
+from bioevent.scoring.matching import Matcher
+from bioevent.scoring.normal_form import MALFORMED
+from bioevent.scoring.verdicts import Verdicts
+
+Part = TypeVar("Part")
 
 ACROSS_SENTENCES = "across sentences"
 MISSED_TRIGGER = "missed trigger"
 SPURIOUS_TRIGGER = "spurious trigger"
 WRONG_TYPE = "wrong type"
+TRIGGER_SPAN = "trigger span"
 WRONG_ARGUMENT = "wrong argument"
 INNER_EVENT = "inner event"
 WRONG_GROUPING = "wrong grouping"
 
-# In the order in which they are tried, with what each means.
+# Each cause with its meaning, from the trigger to the arguments.
 CLASSES = {
     ACROSS_SENTENCES: "an argument is in another sentence",
-    MISSED_TRIGGER: "no answer has a trigger there",
-    SPURIOUS_TRIGGER: "gold has no trigger there",
-    WRONG_TYPE: "the trigger has another type on the other side",
-    WRONG_ARGUMENT: "the trigger has other arguments on the other side",
-    INNER_EVENT: "an event that it takes is wrong",
+    MISSED_TRIGGER: "no such trigger was predicted there",
+    SPURIOUS_TRIGGER: "gold has no such trigger there",
+    WRONG_TYPE: "gold and the prediction give the trigger different types",
+    TRIGGER_SPAN: "the triggers overlap, but differ by more than the scorer allows",
+    WRONG_ARGUMENT: "the trigger matches, but an argument is missing, extra or different",
+    INNER_EVENT: "an event that it takes as an argument is itself wrong",
     WRONG_GROUPING: "the trigger has the right arguments, shared out among the wrong events",
 }
 
@@ -39,18 +46,18 @@ class Errors(NamedTuple):
 
 def classify_errors(gold: Document, answer: Document, verdicts: Verdicts) -> Errors:
     """`verdicts` are those of `Scorer.judge` for the same two documents."""
-    starts = sentence_starts(gold)
-
-    def classify(
-        side: Document, other: Document, by_id: Mapping[str, Verdict], default: str
-    ) -> dict[str, str]:
-        wrong = {id for id in side.events if id in by_id and not by_id[id].matched}
-        counted = (event for id, event in side.events.items() if id in wrong and by_id[id].counted)
-        return {event.id: _classify(event, other, starts, wrong) or default for event in counted}
-
+    assert verdicts.matching
+    matcher, gold_events, answer_events = verdicts.matching
+    sides = ((gold_events, verdicts.gold), (answer_events, verdicts.answer))
+    unmatched = {event for events, by_id in sides for id, event in events.items() if not by_id[id].matched}
+    gold_side = _Side(
+        matcher, True, [*gold_events.values()], [*answer_events.values()], unmatched, sentence_starts(gold)
+    )
     return Errors(
-        classify(gold, answer, verdicts.gold, MISSED_TRIGGER),
-        classify(answer, gold, verdicts.answer, SPURIOUS_TRIGGER),
+        *(
+            {id: side.cause(e) for id, e in events.items() if by_id[id].counted and not by_id[id].matched}
+            for side, (events, by_id) in zip((gold_side, gold_side.opposite()), sides, strict=True)
+        )
     )
 
 
@@ -78,43 +85,99 @@ def trigger_confusions(gold: Document, answer: Document) -> Counter[tuple[str | 
     return confusions
 
 
-def _classify(event: Event, other: Document, starts: Sequence[int], wrong_ids: set[str]) -> str | None:
-    """The class of an event that nothing in `other` matches. None if `other` has no trigger there."""
-    trigger, arguments = event.trigger, _core_arguments([event])
-    sentence = bisect_right(starts, trigger.start)
-    if any(bisect_right(starts, anchor(filler).start) != sentence for _, filler in arguments):
-        return ACROSS_SENTENCES
-    if not (candidates := [e for e in other.events.values() if _overlap(trigger, e.trigger)]):
-        return None
-    if not (candidates := [e for e in candidates if e.type == event.type]):
-        return WRONG_TYPE
-    if not _is_subset(arguments, _core_arguments(candidates)):
-        return WRONG_ARGUMENT
-    if any(filler.id in wrong_ids for _, filler in arguments):
-        return INNER_EVENT
-    groups = (_core_arguments([candidate]) for candidate in candidates)
-    if any(_is_subset(arguments, group) and _is_subset(group, arguments) for group in groups):
-        # The core arguments agree, so the difference is inside a nested event, or in a site or location.
-        return INNER_EVENT if any(isinstance(filler, Event) for _, filler in arguments) else WRONG_ARGUMENT
-    on_trigger = _core_arguments(e for e in event.document.events.values() if e.trigger_id == trigger.id)
-    return WRONG_GROUPING if _is_subset(_core_arguments(candidates), on_trigger) else WRONG_ARGUMENT
+@dataclass(frozen=True)
+class _Side:
+    """The `events` of gold or of the answer, facing the `others` of the other side."""
+
+    matcher: Matcher
+    is_gold: bool
+    events: Sequence[Node]
+    others: Sequence[Node]
+    unmatched: Set[Node]  # of both sides
+    sentence_starts: Sequence[int]
+
+    def opposite(self) -> "_Side":
+        return replace(self, is_gold=not self.is_gold, events=self.others, others=self.events)
+
+    def cause(self, event: Node) -> str:
+        """The class of one of `events` that the scorer matched with none of `others`."""
+        overlapping = [other for other in self.others if _overlap(event.trigger, other.trigger)]
+        # An error on the other side with the very same arguments can differ only in its trigger.
+        twins = (other for other in overlapping if other in self.unmatched)
+        if types := {
+            t.type for t in twins if self.matcher.arguments_match(*self._pair(event, t), in_full=True)
+        }:
+            return TRIGGER_SPAN if event.type in types else WRONG_TYPE
+        # Approximate matching reaches the next word, unless that is a trigger which both sides agree on.
+        rivals = [
+            other
+            for other in self.others
+            if self._same_trigger(event, other)
+            and (other in overlapping or other.type not in _types_at(other.trigger, self.events))
+        ]
+        lacking = [s for s in self._lacking(event, rivals + overlapping) if s.filler is not MALFORMED]
+        if any(self._sentence(slot.filler) != self._sentence(event) for slot in lacking):
+            return ACROSS_SENTENCES
+        if rivals:
+            return self._argument_cause(event, rivals)
+        # A word can trigger two types. One that both sides have there was not taken for this one.
+        shared_types = _types_at(event.trigger, self.events) - {event.type}
+        if not (types := {other.type for other in overlapping} - shared_types):
+            return MISSED_TRIGGER if self.is_gold else SPURIOUS_TRIGGER
+        return TRIGGER_SPAN if event.type in types else WRONG_TYPE
+
+    def _argument_cause(self, event: Node, rivals: Sequence[Node]) -> str:
+        if lacking := self._lacking(event, rivals):
+            return INNER_EVENT if all(self._is_wrong_inside(s, rivals) for s in lacking) else WRONG_ARGUMENT
+        # Every argument was found, so the rivals that hold them have one too many, or group them otherwise.
+        holders = [r for r in rivals if not event.slots or len(self._lacking(event, [r])) < len(event.slots)]
+        siblings = [e for e in self.events if (e.type, e.trigger) == (event.type, event.trigger)]
+        has_extra = any(self.opposite()._lacking(holder, siblings) for holder in holders)
+        return WRONG_ARGUMENT if has_extra or not event.slots else WRONG_GROUPING
+
+    def _is_wrong_inside(self, slot: Slot, rivals: Iterable[Node]) -> bool:
+        """Whether a rival has an event at this argument's place, and nothing matches the argument itself."""
+        inner = slot.filler
+        if not isinstance(inner, Node) or any(self._same_filler(inner, other) for other in self.others):
+            return False
+        return any(
+            self._same_trigger(inner, other) or _overlap(inner.trigger, other.trigger)
+            for other in _fillers(rivals, slot.role)
+            if isinstance(other, Node)
+        )
+
+    def _lacking(self, event: Node, rivals: Sequence[Node]) -> list[Slot]:
+        """The event's arguments that none of the rivals has."""
+        return [
+            slot
+            for slot in event.slots
+            if not any(self._same_filler(slot.filler, other) for other in _fillers(rivals, slot.role))
+        ]
+
+    def _pair(self, own: Part, other: Part) -> tuple[Part, Part]:
+        """The answer's, then gold's. The matcher is not symmetric: it widens only gold's spans."""
+        return (other, own) if self.is_gold else (own, other)
+
+    def _same_trigger(self, event: Node, other: Node) -> bool:
+        return event.type == other.type and self.matcher.spans_match(
+            *self._pair(event.trigger, other.trigger)
+        )
+
+    def _same_filler(self, filler: Filler, other: Filler) -> bool:
+        return self.matcher.fillers_match(*self._pair(filler, other))
+
+    def _sentence(self, filler: Filler) -> int:
+        return bisect_right(
+            self.sentence_starts, (filler.trigger if isinstance(filler, Node) else filler).start
+        )
 
 
-def _core_arguments(events: Iterable[Event]) -> list[Argument]:
-    """Without sites and locations, and without the numbers of roles."""
-    pairs = (pair for event in events for pair in zip(event.links, event.arguments, strict=True))
-    return [Argument(link.role, filler) for link, (_, filler) in pairs if not is_secondary(link.role)]
+def _types_at(trigger: Mention, events: Iterable[Node]) -> set[str]:
+    return {event.type for event in events if _overlap(trigger, event.trigger)}
 
 
-def _is_subset(arguments: Iterable[Argument], others: Sequence[Argument]) -> bool:
-    """Given entities must be the same, and other fillers need only overlap."""
-
-    def agree(a: Mention, b: Mention) -> bool:
-        return identity(a) == identity(b) if a.given or b.given else _overlap(a, b)
-
-    return all(
-        any(a.role == b.role and agree(anchor(a.filler), anchor(b.filler)) for b in others) for a in arguments
-    )
+def _fillers(events: Iterable[Node], role: str) -> Iterator[Filler]:
+    return (slot.filler for event in events for slot in event.slots if slot.role == role)
 
 
 def _overlap(first: Mention, second: Mention) -> bool:

@@ -36,7 +36,7 @@ def judge(gold: Document, answer: Document, task: int, approximate: bool) -> Ver
     matches = matcher.find_matches([item for item in answer_items if originals[item] is item], gold_items)
     uncounted = _surplus(matches) | {item for item in answer_items if item not in matches}
     matches = {item: matches[originals[item]] for item in answer_items}
-    return Verdicts.from_matches(gold_items, matches, uncounted)
+    return Verdicts.from_matches(matcher, gold_items, matches, uncounted)
 
 
 class RoleFiller(NamedTuple):

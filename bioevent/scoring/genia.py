@@ -48,14 +48,15 @@ def judge(gold: Document, answer: Document, task: int, approximate: bool) -> Ver
         for side in ((gold, gold.mentions, rewrite_gold), (answer, mentions, rewrite_answer))
     )
     windows = Windows(gold, is_space=lambda character: character == " ", enter_mentions=True)
-    matches = GeniaMatcher(windows if approximate else None).find_matches(answer_items, gold_items)
+    matcher = GeniaMatcher(windows if approximate else None)
+    matches = matcher.find_matches(answer_items, gold_items)
     skipped = skips(gold, answer)
     left_out = {
         item
         for item in gold_items + answer_items
         if skipped or item.type not in (MODIFICATION_TYPES if item.is_modification else EVENT_TYPES)
     }
-    return Verdicts.from_matches(gold_items, matches, uncounted=left_out | _surplus(matches))
+    return Verdicts.from_matches(matcher, gold_items, matches, uncounted=left_out | _surplus(matches))
 
 
 def skips(gold: Document, answer: Document) -> bool:

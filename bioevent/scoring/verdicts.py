@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bioevent.scoring.counts import ACROSS, WITHIN, Counts, Kind, Tally
-from bioevent.scoring.items import Item
+from bioevent.scoring.items import Item, Node
+from bioevent.scoring.matching import Matcher
 
 
 @dataclass(frozen=True)
@@ -22,16 +24,29 @@ class Verdict:
     across_sentences: bool = False
 
 
+class Matching(NamedTuple):
+    """Both sides' events by id, as the rules rewrote them, and the matcher that compared them."""
+
+    matcher: Matcher
+    gold: dict[str, Node]
+    answer: dict[str, Node]
+
+
 @dataclass(frozen=True)
 class Verdicts:
     """By annotation id. Unmatched gold was missed, and an unmatched answer is spurious."""
 
     gold: dict[str, Verdict]
     answer: dict[str, Verdict]
+    matching: Matching | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def from_matches(
-        cls, gold: Sequence[Item], matches: Mapping[Item, Sequence[Item]], uncounted: Set[Item]
+        cls,
+        matcher: Matcher,
+        gold: Sequence[Item],
+        matches: Mapping[Item, Sequence[Item]],
+        uncounted: Set[Item],
     ) -> "Verdicts":
         """`matches` holds every answer item, with the gold items that it matches."""
         matched = {answer for answer, items in matches.items() if items}
@@ -49,10 +64,13 @@ class Verdicts:
                 for name in item.ids
             }
 
-        return cls(by_id(gold), by_id(matches))
+        def events(items: Iterable[Item]) -> dict[str, Node]:
+            return {name: item.event for item in items if not item.is_modification for name in item.ids}
+
+        return cls(by_id(gold), by_id(matches), Matching(matcher, events(gold), events(matches)))
 
     def __or__(self, other: "Verdicts") -> "Verdicts":
-        return Verdicts(self.gold | other.gold, self.answer | other.answer)
+        return Verdicts(self.gold | other.gold, self.answer | other.answer, self.matching or other.matching)
 
     def tally(self) -> Tally:
         parts: defaultdict[str, defaultdict[str, Counts]] = defaultdict(lambda: defaultdict(Counts))
