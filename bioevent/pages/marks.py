@@ -55,7 +55,7 @@ def marks(document: Document, outcomes: Mapping[str, Mark]) -> list[Mark]:
     def mark(kind: str, annotation: Annotation, mention: Mention | None = None, **rest: object) -> Mark:
         fields: Mark = {"id": annotation.id, "kind": kind, "type": annotation.type, **rest}
         if mention:
-            quote = " ".join(mention.text[:MAX_QUOTE].split())
+            quote = " ".join(mention.text[:MAX_QUOTE].split()) + "…" * (len(mention.text) > MAX_QUOTE)
             fields |= {"spans": mention.spans, "text": quote}
         if (confidence := getattr(annotation, "confidence", None)) is not None:
             fields["confidence"] = round(confidence, 2)

@@ -22,8 +22,9 @@ def page(
     scripts: Sequence[str] = (),
     data: object = None,
     framed: bool = False,
+    navigation: str = "",
 ) -> str:
-    """`body` is markup, and the titles are text. The scripts find `data` in the element `#data`."""
+    """`body` and `navigation` are markup, and the titles are text. The scripts find `data` in `#data`."""
     # The policy is a second guard: even markup that slipped through could neither run nor fetch anything.
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
     if scripts:
@@ -43,7 +44,7 @@ def page(
 <style>{asset("page.css")}{asset(style)}</style>
 </head>
 <body>
-<header><h1>{escape(title)}</h1><p>{escape(subtitle)}</p></header>
+<header>{navigation}<h1>{escape(title)}</h1><p>{escape(subtitle)}</p></header>
 {body}
 </body>
 </html>

@@ -1,12 +1,13 @@
 """The page that reports on a training run, with links into the viewer of its scored documents."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import get_args
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 from bioevent.analysis.errors import CLASSES, trigger_confusions
 from bioevent.annotation.document import Document
@@ -21,7 +22,13 @@ from bioevent.storage import write_atomically
 
 REPORT_PAGE = "report.html"
 VIEWER_PAGE = "predictions.html"
-LOSSES = {"l1": "l1, triggers", "l2": "l2, arguments and relations"}
+# The columns of the logs that are drawn, with their legends, and the stages that are not event models.
+SCORES = {
+    f"devel/{name}_f1": f"{name}s" for name in ("event", "relation", "attribute", "trigger", "argument")
+}
+LOSSES = {"train/l1": "l1, triggers", "train/l2": "l2, arguments and relations"}
+TOTAL_LOSS = {"train/loss": "loss"}
+OTHER_STAGES = {"entity.tagger": "the entity tagger", "syntax.parser": "the parser"}
 
 
 def write_run_pages(
@@ -41,14 +48,15 @@ def write_run_pages(
     scope = f"{shown:,} of the {len(gold):,} documents" if shown < len(gold) else "every document"
     sections = [
         _headlines(report, scope),
-        _losses(read_stages(folder)),
+        _training(read_stages(folder), title),
         *(_scores(kind, report, bool(drawn.tally.types(kind))) for kind in get_args(Kind)),
         _error_classes(compared),
         _confusions(compared, report),
     ]
     subtitle = f"{report.setting}. {report.overlap or ''}".strip()
+    back = f'<nav><a href="{REPORT_PAGE}">← Back to the report</a></nav>'
     pages = {
-        VIEWER_PAGE: viewer_page(title, f"{subtitle} Showing {scope}.", compared[:shown]),
+        VIEWER_PAGE: viewer_page(title, f"{subtitle} Showing {scope}.", compared[:shown], navigation=back),
         REPORT_PAGE: page(title, subtitle, f"<main>{''.join(sections)}</main>", "report.css"),
     }
     for name, markup in pages.items():
@@ -66,17 +74,37 @@ def _headlines(report: Report, scope: str) -> str:
     return f'<div class="tiles">{"".join(tiles)}<a class="card" href="{VIEWER_PAGE}">{link}</a></div>'
 
 
-def _losses(stages: Mapping[str, Mapping[str, Curve]]) -> str:
-    figures = []
-    for stage, losses in stages.items():
-        keys = (
-            f'<span class="key curve-{i}">{escape(LOSSES.get(name, name))}: {curve[max(curve)]:.3g}</span>'
-            for i, (name, curve) in enumerate(losses.items())
-        )
-        caption = f"<figcaption><b>{escape(stage)}</b>{''.join(keys)}</figcaption>"
-        figures.append(f"<figure>{caption}{chart(losses)}</figure>")
-    body = f'<div class="figures">{"".join(figures)}</div>' if figures else "<p>No losses were logged.</p>"
-    return _section("Training loss", body)
+def _training(stages: Mapping[str, Mapping[str, Curve]], scored_on: str) -> str:
+    """The scores, then the losses. Stages train side by side, so their order is by name and not by time."""
+    names = sorted(stages, key=lambda name: (name in OTHER_STAGES, name.partition("-seed")[0] != "all", name))
+    plots = [(f"F1 on {scored_on}: {_stage_title(name)}", stages[name], SCORES) for name in names]
+    for name in names:
+        legends = LOSSES if LOSSES.keys() & stages[name].keys() else TOTAL_LOSS
+        plots.append((f"Training loss: {_stage_title(name)}", stages[name], legends))
+    figures = "".join(_figure(*plot) for plot in plots)
+    body = f'<div class="figures">{figures}</div>' if figures else "<p>No losses were logged.</p>"
+    return _section("Training, epoch by epoch", body)
+
+
+def _stage_title(stage: str) -> str:
+    name, *seed = re.split(r"-seed(?=\d+$)", stage)
+    title = OTHER_STAGES.get(
+        name, "the model of all types" if name == "all" else f"the {unquote(name)} model"
+    )
+    return ", seed ".join([title, *seed])
+
+
+def _figure(title: str, columns: Mapping[str, Curve], legends: Mapping[str, str]) -> str:
+    """Draws the columns that `legends` names, if there are any. A legend gives its curve's last value."""
+    curves = {legend: columns[name] for name, legend in legends.items() if name in columns}
+    if not curves:
+        return ""
+    keys = (
+        f'<span class="key curve-{index}">{legend}: {curve[max(curve)]:.3g}</span>'
+        for index, (legend, curve) in enumerate(curves.items())
+    )
+    caption = f"<figcaption><b>{escape(title)}</b>{''.join(keys)}</figcaption>"
+    return f"<figure>{caption}{chart(curves, title)}</figure>"
 
 
 def _scores(kind: Kind, report: Report, is_drawn: bool) -> str:
@@ -106,7 +134,7 @@ def _error_classes(compared: Sequence[tuple[Side, Side]]) -> str:
         for name, meaning in CLASSES.items()
         if errors[name, "missed"] or errors[name, "spurious"]
     ]
-    return _section("Error classes", _table(["first cause", "missed events", "spurious events"], rows))
+    return _section("Causes of errors", _table(["first cause", "missed events", "spurious events"], rows))
 
 
 def _confusions(compared: Sequence[tuple[Side, Side]], report: Report) -> str:

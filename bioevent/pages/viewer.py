@@ -29,7 +29,9 @@ def fill_page(
     return taken, True
 
 
-def viewer_page(title: str, subtitle: str, documents: Iterable[Sequence[Side]], framed: bool = False) -> str:
+def viewer_page(
+    title: str, subtitle: str, documents: Iterable[Sequence[Side]], framed: bool = False, navigation: str = ""
+) -> str:
     """Each document has one side, or the two of `compare`."""
     records = [
         {
@@ -40,7 +42,7 @@ def viewer_page(title: str, subtitle: str, documents: Iterable[Sequence[Side]], 
         for sides in documents
     ]
     data = {"documents": records, "errors": CLASSES}
-    return page(title, subtitle, asset("viewer.html"), "viewer.css", SCRIPTS, data, framed)
+    return page(title, subtitle, asset("viewer.html"), "viewer.css", SCRIPTS, data, framed, navigation)
 
 
 def notebook_frame(document: Document) -> str:

@@ -1,6 +1,7 @@
 """The pages in headless Chromium. Every test also requires a clean console and no requests."""
 
 import os
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -117,7 +118,6 @@ def test_filters_combine_survive_a_reload_and_clear(page, show_run):
     page.select_option("[name=verdict]", "missed")
     page.reload()
     assert texts(page, ".errors li") == [missed]
-    assert texts(page, ".box.event.dimmed") == ["✗ Localization"]
     page.select_option("[name=type]", "Regulation")
     assert texts(page, "#summary") == ["Nothing matches these filters."]
 
@@ -133,6 +133,126 @@ def test_the_report_links_to_the_viewer_with_a_filter_set(page, show_run):
     assert page.evaluate(OVERLAPS) == []
     page.get_by_role("link", name="Binding").click()
     expect(page.locator(".errors li")).to_have_text(["○ missed Binding “binds” (Theme: STAT6) wrong type"])
+
+
+def test_the_report_s_plots_have_titles_in_a_fixed_order_and_the_viewer_links_back(page, show_run, tmp_path):
+    model = "epoch,train/l1,train/l2,train/loss\n1,4,2,6\n"
+    logs = {
+        "syntax.parser": "epoch,train/loss\n1,60\n",
+        "Binding-seed1": model,
+        "entity.tagger": "epoch,train/loss\n1,2\n",
+        "all-seed2": "devel/documents,devel/event_f1,epoch,train/l1\n,,1,4\n9,41.5,2,3\n9,58.5,3,2\n",
+        "all-seed1": model,
+    }
+    for stage, table in logs.items():
+        (folder := tmp_path / "logs" / stage / "version_0").mkdir(parents=True)
+        (folder / "metrics.csv").write_text(table)
+    show_run("predictions.html")
+    page.get_by_role("link", name="Back to the report").click()
+    expect(page.locator("figcaption b")).to_have_text(
+        [
+            "F1 on doc: the model of all types, seed 2",
+            "Training loss: the model of all types, seed 1",
+            "Training loss: the model of all types, seed 2",
+            "Training loss: the Binding model, seed 1",
+            "Training loss: the entity tagger",
+            "Training loss: the parser",
+        ]
+    )
+    assert texts(page, "figure:first-child .key") == ["events: 58.5"]
+    assert page.locator("figure:first-child circle").count() == 2
+
+
+def test_the_missed_filter_keeps_the_rival_prediction_and_fades_the_rest(page, show_run):
+    text = "[T1 Protein A] shows {} to [T2 Protein B], which is [T4 Gene_expression made]."
+    events = "E1 Binding:T3 Theme:T1 Theme2:T2", "E2 Gene_expression:T4 Theme:T2"
+    gold = document(text.format("very direct [T3 Binding binding]"), *events)
+    answer = document(text.format("[T3 Binding very direct binding]"), *events)
+    show_run("predictions.html", [gold], [answer])
+    page.select_option("[name=verdict]", "missed")
+    assert texts(page, ".errors li") == ["○ missed Binding “binding” (Theme: A, Theme2: B) trigger span"]
+    assert texts(page, ".box.dimmed") == ["✓ Gene_expression"] * 2
+    assert texts(page, "#summary .badge") == ["○ 1 missed"]
+
+
+def test_a_filter_keeps_both_ends_of_a_relation_across_sentences(page, show):
+    show(GOLD)
+    page.select_option("[name=type]", "Partner")
+    assert texts(page, ".label:not(.dimmed)") == ["Partner → STAT6", "Partner ← TRAF2"]
+    assert texts(page, ".box:not(.dimmed)") == ["Protein", "Protein"]
+    assert texts(page, "#summary > span") == ["2 sentences in 1 document", "1 relation"]
+
+
+def test_an_arc_that_leaves_the_edge_names_its_other_end(page, show):
+    # Some of these triggers fall at the very end of a line.
+    sentences = (f"It {'is ' * n}[T2 Binding bound] {'to it ' * 9}[T1 Protein TRAF2]." for n in range(8, 18))
+    show(*(document(s, "E1 Binding:T2 Theme:T1", id=str(n)) for n, s in enumerate(sentences)), width=PHONE)
+    assert texts(page, ".label") == ["Theme → TRAF2", "Theme ← bound"] * 10
+    assert page.evaluate(OVERLAPS) == []
+
+
+def test_a_description_marks_the_nesting_that_it_leaves_out(page, show):
+    text = "[T1 Regulation Loss] [T2 Regulation blocks] [T3 Binding binding] of [T4 Protein A]."
+    show(document(text, "E1 Regulation:T1 Theme:E2", "E2 Regulation:T2 Theme:E3", "E3 Binding:T3 Theme:T4"))
+    page.locator(".box").nth(1).focus()
+    nested = "E1 Regulation “Loss” (Theme: Regulation “blocks” (Theme: Binding “binding” (…)))"
+    assert texts(page, "#details p") == [nested]
+
+
+def test_search_marks_its_hits_ignores_outer_spaces_and_finds_ids(page, show):
+    show(GOLD, Document("PMID-7", "Is (a+b)\nhere?"))
+    page.fill("[name=text]", "  traf2 ")
+    word = page.locator(".words tspan").get_by_text("TRAF2", exact=True).bounding_box()
+    hit = page.locator(".hit").bounding_box()
+    assert (hit["x"], hit["width"]) == pytest.approx((word["x"], word["width"]), abs=3)
+    page.fill("[name=text]", "(A+B) here")
+    assert texts(page, "mark") == ["(a+b)\nhere"]
+    page.fill("[name=text]", "pmid-7")
+    assert texts(page, "h2 mark, .sentence") == ["PMID-7", "Is (a+b)\nhere?"]
+
+
+def test_a_link_with_an_unknown_filter_says_so(page, show):
+    show(GOLD)
+    notice = page.get_by_role("alert")
+    expect(notice).to_be_hidden()
+    page.goto(f"{page.url}#type=Bindng&colour=red&text=STAT6")
+    expect(notice).to_contain_text("“type=Bindng” is unknown")
+    assert re.findall("“(.*?)”", notice.text_content()) == ["type=Bindng", "colour=red"]
+    assert page.locator(".sentence").count() == 1
+    page.select_option("[name=type]", "Binding")
+    expect(notice).to_be_hidden()
+
+
+def test_the_keyboard_reaches_relations_and_attributes(page, show):
+    show(GOLD)
+    page.focus("[type=reset]")
+    reached = set()
+    for _ in range(8):
+        page.keyboard.press("Tab")
+        reached.add(page.text_content("#details b"))
+    assert {"R1", "A1", "M1"} < reached
+
+
+@pytest.mark.parametrize(("key", "start", "y"), [("Shift+Tab", 21, 5), ("Tab", 19, 770)])
+def test_the_focused_box_is_behind_neither_the_filters_nor_the_details(page, show, key, start, y):
+    show(*(replace(GOLD, id=f"doc{number}") for number in range(20)))
+    page.locator(".sentence").last.scroll_into_view_if_needed()
+    shapes = page.locator("svg [tabindex]")
+    shapes.nth(start).focus()
+    shapes.nth(20).evaluate("(shape, y) => scrollBy(0, shape.getBoundingClientRect().y - y)", y)
+    page.keyboard.press(key)
+    form, focused, details = (page.locator(name).bounding_box() for name in ("form", ":focus", "#details"))
+    assert form["y"] + form["height"] < focused["y"] < details["y"] - focused["height"]
+
+
+def test_printing_draws_every_sentence_that_the_filters_keep(page, show):
+    show(*(replace(GOLD, id=f"doc{number}") for number in range(60)))
+    page.select_option("[name=type]", "Binding")
+    assert page.locator(".sentence").count() < 60
+    width = page.locator("svg").first.get_attribute("width")
+    page.pdf(page_ranges="1")
+    assert page.locator(".sentence svg").count() == 60
+    expect(page.locator("svg").first).to_have_attribute("width", width)
 
 
 def test_sentences_are_drawn_only_as_far_as_the_page_is_scrolled(page, show):

@@ -34,7 +34,9 @@ def test_the_report_has_losses_scores_errors_and_confusions(tmp_path):
     log(tmp_path, "all", 0, "epoch,train/l1,train/l2,train/loss\n1,4,2,6\n2,1.5,0.25,1.75\n")
     report, _ = write(tmp_path)
     assert "F1 of events 33.33" in report
-    assert "all l1, triggers: 1.5 l2, arguments and relations: 0.25" in report
+    assert (
+        "Training loss: the model of all types l1, triggers: 1.5 l2, arguments and relations: 0.25" in report
+    )
     assert "Phosphorylation 100.0 100.0 100.0 1 1" in report
     assert "Partner 50.0 100.0 66.7 1 2" in report
     assert "Species=human 0.0 0.0 0.0 1 0" in report
@@ -72,13 +74,14 @@ def test_a_large_corpus_is_reported_in_full_and_drawn_in_part(tmp_path, monkeypa
 def test_a_resumed_stage_is_one_curve_in_which_the_later_version_wins(tmp_path):
     log(tmp_path, "all", 9, "devel/event_f1,epoch,train/l1,train/loss\n,1,4,5\n50,1,,\n,2,3,4\n,3")
     log(tmp_path, "all", 10, "epoch,train/l1,train/loss\n2,2,3\n3,nan,nan\n4,1,2\n")
-    log(tmp_path / "fold-1", "entities", 0, "epoch,step,train/loss\n1,7,0.5\n")
     log(tmp_path, "killed", 0, "")
-    assert read_stages(tmp_path) == {"all": {"l1": {1: 4, 2: 2, 4: 1}}, "fold-1 entities": {"loss": {1: 0.5}}}
+    assert read_stages(tmp_path) == {
+        "all": {"devel/event_f1": {1: 50}, "train/l1": {1: 4, 2: 2, 4: 1}, "train/loss": {1: 5, 2: 3, 4: 2}}
+    }
 
 
 @pytest.mark.parametrize("curve", [{1: 0.0}, {1: 36.2, 50: 0.01}, {1: 0.003, 2: 0.004}])
 def test_a_curve_stays_within_its_axes(curve):
-    points = re.search('points="(.*?)"', chart({"l1": curve}))[1].split()
+    points = re.search('points="(.*?)"', chart({"l1": curve}, "Loss"))[1].split()
     assert len(points) == len(curve)
     assert all(42 <= x <= 330 and 8 <= y <= 156 for x, y in (map(float, p.split(",")) for p in points))

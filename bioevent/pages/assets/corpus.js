@@ -2,6 +2,7 @@
 
 /** Every mark of the page, by key. */
 const MARKS = [];
+const isError = (mark) => mark.verdict === "missed" || mark.verdict === "spurious";
 
 /** Each sentence has a panel for each side: gold and predicted, or just the one. */
 function readSentences({ id, sentences: texts, sides }) {
@@ -51,11 +52,20 @@ function readSentences({ id, sentences: texts, sides }) {
   return sentences;
 }
 
-/** Such as: Regulation “inhibits” (Theme: CD40, Cause: Phosphorylation “phosphorylation”). */
+/** The other side's version of an error is on the same words, or is an error that shares an argument. */
+function isRival(mark, error) {
+  if (mark.side === error.side || mark.kind !== error.kind) return false;
+  const parts = (m) => (isError(mark) ? [m, ...m.links.map((link) => link.filler)] : [m]);
+  const [spans, others] = [mark, error].map((m) => parts(m).flatMap((part) => part.spans ?? []));
+  return spans.some(([start, end]) => others.some((other) => start < other[1] && other[0] < end));
+}
+
+/** Such as: Regulation “inhibits” (Theme: CD40, Cause: Phosphorylation “phosphorylation” (…)). */
 function describe(mark, depth = 2) {
   if (mark.kind === "entity") return depth === 2 ? `${mark.type} “${mark.text}”` : mark.text;
   const head = mark.spans ? `${mark.type} “${mark.text}”` : mark.type;
-  if (!depth || !mark.links.length) return head;
+  if (!mark.links.length) return head;
+  if (!depth) return `${head} (…)`;
   if (mark.kind === "attribute") return `${head} of ${describe(mark.links[0].filler, depth - 1)}`;
   const links = mark.links.map(({ role, filler }) => `${role}: ${describe(filler, depth - 1)}`);
   return `${head} (${links.join(", ")})`;

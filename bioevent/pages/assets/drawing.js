@@ -29,13 +29,24 @@ function styleOf(shape, mark, look) {
   return { class: classes.join(" "), "data-mark": mark.key, style: tone === "typed" ? `--hue:${hue}` : "" };
 }
 
+/** What lets the keyboard reach a shape, and a screen reader name it. */
+const focusable = (mark) => ({ tabindex: 0, role: "img", "aria-label": describe(mark, 1) });
+
+/** Text with the search's hits marked. `search` is a pattern of one group, or null. */
+const withHits = (text, search) =>
+  search ? text.split(search).map((part, index) => (index % 2 ? html("mark", {}, part) : part)) : [text];
+
 function drawPanel(sentence, panel, width, look) {
+  if (!panel.boxes.length) return html("p", {}, ...withHits(sentence.text, look.search));
   if (panel.boxes.length + panel.arcs.length > MAX_SENTENCE_SHAPES) {
     const notice = ` Not drawn: this sentence has more than ${MAX_SENTENCE_SHAPES} boxes and arcs.`;
-    return html("p", {}, sentence.text, html("span", { class: "notice" }, notice));
+    return html("p", {}, ...withHits(sentence.text, look.search), html("span", { class: "notice" }, notice));
   }
   // Offsets count code points, which is how a string is iterated but not how it is indexed.
   const characters = [...sentence.text.replace(/\s/g, " ")];
+  const hits = (look.search ? [...sentence.text.matchAll(look.search)] : []).map(({ 0: hit, index }) =>
+    [index, index + hit.length].map((end) => [...sentence.text.slice(0, end)].length),
+  );
   const boxes = new Map();
   for (const mark of panel.boxes) {
     const spans = mark.spans.map((span) => span.map((offset) => offset - sentence.start));
@@ -55,16 +66,17 @@ function drawPanel(sentence, panel, width, look) {
     floor += line.height + (line.height ? 4 : 0);
     layers.words.push(drawWords(line, floor));
     for (const box of boxes.values()) {
-      layers.spans.push(...drawSpans(box, line, characters, floor, look));
+      layers.spans.push(...drawSpans(box.spans, styleOf("span", box.mark, look), line, characters, floor));
       if (box.piece.line === line) layers.boxes.push(...drawBox(box, floor, look));
     }
+    layers.spans.push(...drawSpans(hits, { class: "hit" }, line, characters, floor));
     for (const segment of line.segments) {
       layers.arcs.push(drawSegment(segment, floor, look));
       layers.labels.push(drawLabel(segment, floor, look));
     }
     floor += 23;
   }
-  return svg("svg", { width, height: floor }, ...Object.values(layers).flat());
+  return svg("svg", { width, height: floor, viewBox: `0 0 ${width} ${floor}` }, ...Object.values(layers).flat());
 }
 
 function drawWords(line, floor) {
@@ -75,16 +87,16 @@ function drawWords(line, floor) {
   return svg("text", { class: "words", y: floor + 15, style: `font:${FONTS.text}` }, ...words);
 }
 
-function drawSpans(box, line, characters, floor, look) {
+function drawSpans(spans, style, line, characters, floor) {
   const xOf = (piece, offset) =>
     piece.centre - piece.width / 2 + measure(characters.slice(piece.start, offset).join(""), "text");
-  return box.spans.flatMap(([start, end]) => {
+  return spans.flatMap(([start, end]) => {
     const covered = line.pieces.filter((piece) => piece.start < end && start < piece.end);
     if (!covered.length) return [];
     const [first, last] = [covered[0], covered.at(-1)];
     const [left, right] = [xOf(first, Math.max(start, first.start)), xOf(last, Math.min(end, last.end))];
     const place = { x: left - 1, y: floor, width: right - left + 2, height: 20, rx: 3 };
-    return svg("rect", { ...styleOf("span", box.mark, look), ...place });
+    return svg("rect", { ...style, ...place });
   });
 }
 
@@ -94,7 +106,7 @@ function drawBox({ mark, piece, top, attributes }, floor, look) {
   const name = shorten(nameOf(mark), "box", width - 8 - measure(confidence, "box"));
   const box = svg(
     "g",
-    { ...styleOf("box", mark, look), tabindex: 0 },
+    { ...styleOf("box", mark, look), ...focusable(mark) },
     svg("rect", { x, y, width, height: SIZES.box + attributes.length * SIZES.attribute, rx: 4 }),
     svg(
       "text",
@@ -108,7 +120,7 @@ function drawBox({ mark, piece, top, attributes }, floor, look) {
     const label = shorten(attributes[index], "label", width - 10);
     return svg(
       "g",
-      styleOf("attribute", attribute, look),
+      { ...styleOf("attribute", attribute, look), ...focusable(attribute) },
       svg("rect", { x: x + 2.5, y: row, width: width - 5, height: SIZES.attribute - 1.5, rx: 2.5 }),
       svg("text", { x: piece.centre, y: row + 10.5, style: `font:${FONTS.label}` }, label),
     );
@@ -139,7 +151,7 @@ function drawSegment({ arc, ends, from, to, height }, floor, look) {
 function drawLabel({ arc, label, labelX, size, height }, floor, look) {
   return svg(
     "g",
-    styleOf("label", arc.mark, look),
+    { ...styleOf("label", arc.mark, look), ...(arc.mark.kind === "relation" && focusable(arc.mark)) },
     svg("rect", { x: labelX, y: floor - height - 6, width: size, height: 12, rx: 3 }),
     svg("text", { x: labelX + size / 2, y: floor - height + 3.5, style: `font:${FONTS.label}` }, label),
   );

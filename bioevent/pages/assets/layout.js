@@ -112,7 +112,7 @@ function wrap(pieces, width) {
       for (const { dx, side, partner, arc, farWidth } of piece.ports) {
         const other = partner?.box.piece;
         if (other === piece) continue;
-        if (side > 0) reach = Math.max(reach, dx + arc.width + SIZES.corners);
+        if (side > 0) reach = Math.max(reach, dx + farWidth + SIZES.corners);
         else if (other?.index >= first)
           centre = Math.max(centre, other.centre + partner.dx + arc.width + SIZES.corners - dx);
         else centre = Math.max(centre, farWidth + SIZES.corners - dx);
@@ -171,13 +171,8 @@ function cutSegments(arc, width) {
   }
   for (const port of ports) {
     const edge = port.side < 0 ? 0 : width;
-    const label = shorten(port.farLabel, "label", Math.min(Math.abs(edge - port.x) - SIZES.corners - 5, 280));
-    add(
-      [port],
-      port.x,
-      edge,
-      label.length > arc.label.length + 4 || label === port.farLabel ? label : arc.label,
-    );
+    const room = Math.max(Math.abs(edge - port.x) - SIZES.corners, port.farWidth) - 5;
+    add([port], port.x, edge, shorten(port.farLabel, "label", Math.min(room, arc.width + 240)));
   }
 }
 

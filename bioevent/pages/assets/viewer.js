@@ -6,13 +6,18 @@ const IS_COMPARING = DATA.documents[0]?.sides.length === 2;
 const SIDES = ["Gold", "Predicted"];
 const PLURALS = { event: "events", relation: "relations", attribute: "attributes", entity: "entities" };
 const BATCH = 12;
+// What fits beside the captions on A4 or Letter paper.
+const PRINT_WIDTH = 590;
 
 const form = document.querySelector("form");
-const [list, more, summary, details] = ["documents", "more", "summary", "details"].map((id) =>
-  document.getElementById(id),
+const [list, more, unknown, summary, details] = ["documents", "more", "unknown", "summary", "details"].map(
+  (id) => document.getElementById(id),
 );
-const isError = (mark) => mark.verdict === "missed" || mark.verdict === "spurious";
 const marksOf = (sentence) => sentence.panels.flatMap((panel) => panel.marks);
+/** These include a relation or event of another sentence whose arc ends in this one. */
+const drawnIn = (sentence) => [
+  ...new Set(sentence.panels.flatMap((panel) => [...panel.marks, ...panel.arcs.map((arc) => arc.mark)])),
+];
 const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 const badge = (verdict, text = verdict) =>
   html("span", { class: `badge ${verdict}` }, `${GLYPHS[verdict]} ${text}`);
@@ -27,14 +32,16 @@ function applyFilters() {
     (!error || mark.error === error) &&
     (!verdict || mark.verdict === verdict || (verdict === "wrong" && isError(mark)));
   const isNarrowed = Boolean(type || verdict || error);
-  const plain = (words) => words.toLowerCase().replace(/\s+/g, " ");
+  const words = text.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const search = words ? new RegExp(`(${words.replace(/\s+/g, "\\s+")})`, "giu") : null;
   const sentences = SENTENCES.filter(
     (sentence) =>
       (!id || sentence.document === id) &&
-      (!text || plain(sentence.text).includes(plain(text))) &&
-      (!isNarrowed || marksOf(sentence).some(isWanted)),
+      (!search || sentence.text.search(search) >= 0 || sentence.document.search(search) >= 0) &&
+      (!isNarrowed || drawnIn(sentence).some(isWanted)),
   );
-  view = { sentences, isWanted, isNarrowed, rows: new Map() };
+  view = { sentences, isWanted, isNarrowed, search, rows: new Map() };
+  unknown.hidden = true;
   for (const select of form.querySelectorAll("select")) select.classList.toggle("set", Boolean(select.value));
   summarise(sentences.flatMap(marksOf).filter(isWanted));
   inSight.disconnect();
@@ -51,41 +58,44 @@ function summarise(marks) {
     const ofKind = marks.filter((mark) => mark.kind === kind);
     if (!IS_COMPARING) return ofKind.length ? html("span", {}, counted(ofKind.length, kind, plural)) : [];
     const scored = ofKind.filter((mark) => isError(mark) || (mark.verdict === "right" && mark.side === 1));
-    const badges = ["right", "missed", "spurious"].map((verdict) => {
+    const badges = ["right", "missed", "spurious"].flatMap((verdict) => {
       const total = scored.filter((mark) => mark.verdict === verdict).length;
-      return badge(verdict, `${total.toLocaleString("en")} ${verdict}`);
+      // Under the Missed filter, "0 right" would read as a score.
+      const isLeftOut = !total && (form.elements.verdict.value || form.elements.error.value);
+      return isLeftOut ? [] : badge(verdict, `${total.toLocaleString("en")} ${verdict}`);
     });
     return scored.length ? html("span", { "data-kind": kind }, plural, ...badges) : [];
   });
   summary.replaceChildren(html("span", {}, documents ? found : "Nothing matches these filters."), ...tallies);
 }
 
-function listMore() {
-  for (const sentence of view.sentences.slice(view.rows.size, view.rows.size + BATCH)) {
+function listMore(count = BATCH, width = undefined) {
+  for (const sentence of view.sentences.slice(view.rows.size, view.rows.size + count)) {
     if (list.lastChild?.dataset.id !== sentence.document) {
-      list.append(
-        html("article", { class: "card", "data-id": sentence.document }, html("h2", {}, sentence.document)),
-      );
+      const heading = html("h2", {}, ...withHits(sentence.document, view.search));
+      list.append(html("article", { class: "card", "data-id": sentence.document }, heading));
     }
     const row = list.lastChild.appendChild(html("section", { class: "sentence" }));
     view.rows.set(row, sentence);
-    drawRow(row);
+    drawRow(row, width);
   }
   // Observing afresh reports the end of the list again if it is still in sight.
   atEnd.disconnect();
   if (view.rows.size < view.sentences.length) atEnd.observe(more);
 }
 
-function drawRow(row) {
+/** Without a `width`, the drawing fills the row. */
+function drawRow(row, width) {
   const sentence = view.rows.get(row);
-  const wanted = [
-    ...marksOf(sentence),
-    ...sentence.panels.flatMap((p) => p.arcs.map((arc) => arc.mark)),
-  ].filter(view.isWanted);
-  const shown = new Set(
-    wanted.flatMap((mark) => [mark, ...mark.attributes, ...mark.links.map((link) => link.filler)]),
-  );
-  const look = { isComparing: IS_COMPARING, isDimmed: (mark) => view.isNarrowed && !shown.has(mark) };
+  const drawn = view.isNarrowed ? drawnIn(sentence) : [];
+  const wanted = drawn.filter(view.isWanted);
+  const wrong = wanted.filter(isError).slice(0, MAX_SENTENCE_SHAPES);
+  const rivals = drawn.filter((mark) => wrong.some((error) => isRival(mark, error)));
+  const shown = new Set([...wanted, ...rivals].flatMap((mark) => [mark, ...mark.attributes]));
+  // The loop also visits what it adds, and so follows nested events down.
+  for (const mark of shown) for (const { filler } of mark.links) shown.add(filler);
+  const isDimmed = (mark) => view.isNarrowed && !shown.has(mark);
+  const look = { isComparing: IS_COMPARING, isDimmed, search: view.search };
 
   // With nothing but given entities in it, a sentence is the same on both sides.
   const differs = sentence.panels.some(
@@ -98,12 +108,8 @@ function drawRow(row) {
   row.replaceChildren(
     ...holders.map((holder, side) => html("div", { class: "panel" }, ...captions(side), holder)),
   );
-  const width = Math.max(holders[0].clientWidth, 200);
-  panels.forEach((panel, side) => {
-    holders[side].append(
-      panel.boxes.length ? drawPanel(sentence, panel, width, look) : html("p", {}, sentence.text),
-    );
-  });
+  width ??= Math.max(holders[0].clientWidth, 200);
+  panels.forEach((panel, side) => holders[side].append(drawPanel(sentence, panel, width, look)));
 
   const errors = marksOf(sentence).filter((mark) => isError(mark) && view.isWanted(mark));
   const lines = errors.slice(0, MAX_SENTENCE_SHAPES).map((mark) => {
@@ -150,6 +156,12 @@ function pin(mark) {
   details.replaceChildren(...lines.filter(Boolean).map((line) => html("p", {}, ...line)));
 }
 
+/** Scrolls what the keyboard has reached clear of the filters above and the details below. */
+function reveal(shape) {
+  shape.style.scrollMargin = `${form.offsetHeight + 40}px 0 ${details.offsetHeight + 50}px`;
+  shape.scrollIntoView({ block: "nearest" });
+}
+
 function offer(name, options) {
   const select = form.elements[name];
   for (const [value, label = value] of options) select.append(html("option", { value }, label));
@@ -164,6 +176,12 @@ function readAddress() {
     if (field.selectedIndex < 0) field.value = "";
   }
   applyFilters();
+  const applied = new FormData(form);
+  const ignored = [...wanted].filter(([name, value]) => value && applied.get(name) !== value);
+  unknown.hidden = !ignored.length;
+  unknown.textContent = ignored
+    .map(([name, value]) => `The link’s filter “${name}=${value}” is unknown to this page, and was ignored.`)
+    .join(" ");
 }
 
 function writeAddress() {
@@ -198,6 +216,7 @@ function start() {
   const markAt = (event) => MARKS[event.target.closest("[data-mark]")?.dataset.mark];
   list.addEventListener("pointerover", (event) => light(markAt(event) ?? pinned));
   for (const name of ["click", "focusin"]) list.addEventListener(name, (event) => pin(markAt(event)));
+  list.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && reveal(target));
   addEventListener("keydown", (event) => event.key === "Escape" && pin(undefined));
   addEventListener("hashchange", readAddress);
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -206,9 +225,16 @@ function start() {
   form.addEventListener("reset", () => (location.hash = ""));
   readAddress();
 
+  const redrawInSight = () => view.rows.forEach((_, row) => inSight.observe(row));
+  addEventListener("beforeprint", () => {
+    for (const row of view.rows.keys()) drawRow(row, PRINT_WIDTH);
+    listMore(Infinity, PRINT_WIDTH);
+  });
+  addEventListener("afterprint", redrawInSight);
+
   let width = list.clientWidth;
   new ResizeObserver(() => {
-    if (width !== (width = list.clientWidth)) for (const row of view.rows.keys()) inSight.observe(row);
+    if (width !== (width = list.clientWidth)) redrawInSight();
     // A notebook's frame takes the document's height, up to the max-height that it was given.
     const height = Math.ceil(document.body.getBoundingClientRect().height);
     if (document.documentElement.matches(".framed"))
