@@ -15,6 +15,8 @@ settings.load_profile("seeded")
 SLOW_FILES = (
     "commands/*",
     "test_browser.py",
+    "test_command.py",
+    "test_network_page.py",
     "test_packaging.py",
     "test_readme.py",
     "test_tagger.py",

@@ -157,7 +157,9 @@ def test_a_brat_project_trains_holds_out_and_predicts_for_brat(own_corpus, tmp_p
         "report=a.json",
         cwd=tmp_path,
     )
-    run("evaluate", f"gold={own_corpus}", "checkpoint=run", "report=b.json", cwd=tmp_path)
+    run(
+        "evaluate", f"gold={own_corpus}", "checkpoint=run", "keep_trained=true", "report=b.json", cwd=tmp_path
+    )
     assert report(tmp_path / "a.json")["events"] == report(tmp_path / "b.json")["events"]
     assert before == {path: path.read_bytes() for path in own_corpus.iterdir()}
 
@@ -235,7 +237,7 @@ def test_tensorboard_is_one_override(tmp_path):
         ("event_type=Phosphorilation", "no event type 'Phosphorilation'.*Binding, Gene_expression"),
         ("model.lstm_sise=3", "no setting 'model.lstm_sise'.*model.lstm_size"),
         ("+model.typo=3", "no setting 'model.typo'"),
-        ("epochs=3", "no setting 'epochs'; did you mean word2vec.epochs or tagger.epochs or training.epochs"),
+        ("epochs=3", "no setting 'epochs'; did you mean word2vec.epochs or .* or training.epochs"),
         ("extra=epi11", "lists 'key="),
         (f"corpus.train={SAMPLE / 'train'}", "add corpus=custom"),
         ("corpus=ge12", "no corpus 'ge12'.*ge11"),

@@ -46,7 +46,7 @@ def test_it_learns_its_teachers_trees_and_parses_alone_as_in_a_batch(sample_run)
 
 
 @pytest.mark.parametrize(
-    "text", ["", "TRAF2", "TRAF2 binds CD40 , " * 400, "\u65e5\u672c TRAF2 \U0001f9ec ?!"]
+    "text", ["", "TRAF2", "TRAF2 binds " + "a , " * 400, "\u65e5\u672c TRAF2 \U0001f9ec ?!"]
 )
 def test_the_samples_model_takes_any_text(sample_run, text):
     assert load(sample_run)(text).text == text
