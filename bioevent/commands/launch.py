@@ -1,5 +1,6 @@
 """Runs a command under Hydra, and turns what can go wrong into one line and an exit status."""
 
+import atexit
 import gc
 import io
 import logging
@@ -38,6 +39,7 @@ def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> No
         sys.stdout.reconfigure(errors="backslashreplace")
     # Annotations and parses are millions of small objects, which the default would scan over and over.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Or Python would scan all of torch's objects on its way out.
     # torch's idle threads spin for milliseconds, which slows two runs on the same cores tenfold or more.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # Hydra then lets errors through, rather than print their tracebacks itself.

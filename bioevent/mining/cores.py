@@ -23,11 +23,11 @@ def run_on_cores(
     """A GPU is fed by one process, unless `cores` asks for more."""
     from bioevent.model.devices import choose_device, count_cores
 
-    on_cpu = choose_device(job.settings.device) == "cpu"
-    cores = count_cores(job.settings.cores) if on_cpu else job.settings.cores or 1
-    first = list(islice(chunks, FEWEST_CHUNKS_TO_SHARE))
-    load_model = partial(run_on_worker, job, [])
-    with Workers(cores if len(first) == FEWEST_CHUNKS_TO_SHARE else 1, warm_up=load_model) as workers:
+    first, cores = list(islice(chunks, FEWEST_CHUNKS_TO_SHARE)), 1
+    if len(first) == FEWEST_CHUNKS_TO_SHARE:
+        on_cpu = choose_device(job.settings.device) == "cpu"
+        cores = count_cores(job.settings.cores) if on_cpu else job.settings.cores or 1
+    with Workers(cores, warm_up=partial(run_on_worker, job, [])) as workers:
         yield from workers.map(_Miner(job, extractor), chain(first, chunks))
 
 
