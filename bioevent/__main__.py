@@ -7,6 +7,7 @@ from importlib.metadata import version
 VERBS = {
     "train": "train a model, and score it",
     "evaluate": "score a model, or any system's files",
+    "compare": "make one table of a sweep or any runs",
     "predict": "find entities, events and relations in text",
     "view": "draw annotations and errors on one web page",
     "check": "list a corpus's problems, counts and ceiling",

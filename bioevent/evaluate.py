@@ -2,22 +2,44 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from bioevent.annotation.document import Document
 from bioevent.commands.launch import launch
+from bioevent.commands.sources import choose_source, read_annotators, read_gold, read_predictions
 from bioevent.corpora.overlap import documents_to_score
 from bioevent.errors import BioeventError
-from bioevent.formats.folder import read_answers
-from bioevent.formats.inputs import iter_with_answers
-from bioevent.scoring.bootstrap import compare
-from bioevent.scoring.counts import Counts
+from bioevent.scoring.agreement import agreement_table, score_agreement
+from bioevent.scoring.bootstrap import compare, count_by_document
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import EvaluateSettings
 from bioevent.storage import require_unused, write_json
 
+# The settings that concern a system, and mean nothing between two annotators.
+OF_A_SYSTEM = ("checkpoint", "predictions", "baseline", "gold", "split", "event_type", "find_entities")
+
 
 def main(settings: EvaluateSettings) -> None:
     scorer = Scorer(settings.rules, settings.task, settings.match)
+    if settings.report:
+        require_unused(Path(settings.report), "report")
+    contents = _score_annotators(settings, scorer) if settings.annotators else _score_system(settings, scorer)
+    if settings.report:
+        write_json(Path(settings.report), contents)
+
+
+def _score_annotators(settings: EvaluateSettings, scorer: Scorer) -> dict[str, Any]:
+    if others := [f"{key}=" for key in OF_A_SYSTEM if getattr(settings, key)]:
+        raise BioeventError(
+            f"annotators= compares two folders with each other; leave out {', '.join(others)}"
+        )
+    report = score_agreement(scorer, *read_annotators(settings.annotators, settings.corpus))
+    first, second = map(str, settings.annotators)
+    print(f"Agreement of {first} (first) and {second} (second), {agreement_table(report)}")
+    return {"annotators": [first, second], **report.to_dict()}
+
+
+def _score_system(settings: EvaluateSettings, scorer: Scorer) -> dict[str, Any]:
     if bool(settings.checkpoint) == bool(settings.predictions):
         raise BioeventError("give either checkpoint=PATH or predictions=DIR; see --help")
     if settings.find_entities and settings.predictions:
@@ -25,22 +47,17 @@ def main(settings: EvaluateSettings) -> None:
             "find_entities=true needs checkpoint=PATH; leave it out, since predictions that bring "
             "their own entities are scored on them anyway"
         )
-    if settings.report:
-        require_unused(Path(settings.report), "report")
-    corpus = settings.corpus
-    folder = settings.gold or corpus.folder("devel")
-    if folder is None:
-        raise BioeventError("nothing to score against; give gold=DIR, or a named corpus such as corpus=ge11")
-    gold = list(
-        iter_with_answers(Path(folder), corpus.given, corpus.pattern, gold=True, keep_empty=corpus.keep_empty)
-    )
+    corpus, split = settings.corpus, settings.split or "devel"
+    gold = read_gold(choose_source("gold", settings.gold, corpus, settings.split, "score against"), corpus)
     if not any(document.entities for document in gold):  # A rare type may well be absent from a test set.
         corpus.check_given(gold)
-    baseline = read_answers(settings.baseline, gold, corpus.given) if settings.baseline else None
+    baseline = baseline_run = None
+    if settings.baseline:
+        gold, baseline, baseline_run = read_predictions(settings.baseline, gold, corpus)
 
-    event_types = overlap = None
     if settings.predictions:
-        answers = read_answers(settings.predictions, gold, corpus.given)
+        gold, answers, run = read_predictions(settings.predictions, gold, corpus)
+        event_types, overlap = (run.event_types, run.overlap) if run else (None, None)
     else:
         from bioevent.model.extractor import load  # Scoring files needs no torch.
 
@@ -49,33 +66,34 @@ def main(settings: EvaluateSettings) -> None:
         inputs = [replace(d, annotations=(), raw=True) for d in gold] if settings.find_entities else gold
         answers, event_types = extractor.answer(inputs, warn=False), extractor.reported_types
     if settings.event_type:
-        known = sorted({event.type for document in gold for event in document.events.values()})
-        if settings.event_type not in known:
-            remedy = (
-                f"choose one of: {', '.join(known)}" if known else "it has no events, so leave event_type out"
-            )
-            raise BioeventError(f"gold has no event type '{settings.event_type}'; {remedy}")
-        event_types = [settings.event_type]
+        event_types = [_known_type(settings.event_type, gold)]
+    if baseline_run and (its_types := baseline_run.event_types) and its_types != event_types:
+        raise BioeventError(
+            f"the baseline is a model of one type; compare on that type, with event_type={its_types[0]}"
+        )
 
     report = replace(scorer.score(gold, answers, event_types), overlap=overlap)
-    contents = {"corpus": corpus.name, "split": settings.gold or "devel", **report.to_dict()}
-    print(f"{settings.gold or corpus.name + ' devel'}, {report.table()}")
+    contents = {"corpus": corpus.name, "split": settings.gold or split, **report.to_dict()}
+    print(f"{settings.gold or f'{corpus.name} {split}'}, {report.table()}")
     if baseline is not None:
-        kind = next(iter(report.headlines))
-
-        def counts(document: Document, system: dict[str, Document]) -> Counts:
-            answer = {document.id: system[document.id]} if document.id in system else {}
-            return scorer.score([document], answer, event_types, entities=kind == "entities").tally.total(
-                kind
-            )
-
-        comparison = compare(
-            *([counts(document, system) for document in gold] for system in (answers, baseline))
+        kind = report.main_kind
+        ours, theirs = (
+            count_by_document(scorer, gold, each, event_types, kind) for each in (answers, baseline)
         )
+        comparison = compare([ours], [theirs])
         contents["comparison"] = {"of": kind, **asdict(comparison)}
         print(f"\n{kind.capitalize()}. {comparison}")
-    if settings.report:
-        write_json(Path(settings.report), contents)
+    return contents
+
+
+def _known_type(event_type: str, gold: list[Document]) -> str:
+    known = sorted({event.type for document in gold for event in document.events.values()})
+    if event_type not in known:
+        remedy = (
+            f"choose one of: {', '.join(known)}" if known else "it has no events, so leave event_type out"
+        )
+        raise BioeventError(f"gold has no event type '{event_type}'; {remedy}")
+    return event_type
 
 
 if __name__ == "__main__":

@@ -91,13 +91,32 @@ class TrainingSettings:
     validations: int = _from(0)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class TrainerSettings:
     accelerator: str = _one_of("auto", "cpu", "gpu")
     devices: int = _from(1)
     num_nodes: int = _from(1)
     precision: str = _one_of("auto", "32-true", "bf16-mixed", "16-mixed")
-    logger: str = _one_of("csv", "tensorboard")
+    logger: str
+    logger_options: Any  # A dict or None. Hydra would refuse new keys in a field typed as a dict.
+    # OmegaConf cannot merge a group whose schema has a union, so these two are checked below.
+    fast_dev_run: Any  # A bool or an int.
+    limit_train_batches: Any  # An int or a float.
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.fast_dev_run, int) or self.fast_dev_run < 0:
+            raise BioeventError(
+                f"trainer.fast_dev_run is {self.fast_dev_run}; give true or a number of batches"
+            )
+        limit = self.limit_train_batches
+        if type(limit) not in (int, float) or not 0 < limit <= (1 if isinstance(limit, float) else inf):
+            raise BioeventError(
+                f"trainer.limit_train_batches is {limit}; give a number of batches, or a share up to 1.0"
+            )
+        if not isinstance(self.logger_options, dict | None):
+            raise BioeventError(
+                f"trainer.logger_options is {self.logger_options}; write it like '{{project:events}}'"
+            )
 
 
 @dataclass(kw_only=True)
@@ -108,6 +127,7 @@ class TrainSettings:
     output: str | None
     resume: str | None
     init: str | None
+    score_on: str = _one_of("devel", "holdout")
     folds: int | None = _from(2)
     ensemble: int = _from(1)
     cores: int | None = _from(1)
@@ -134,7 +154,7 @@ class TrainSettings:
             )
 
 
-@dataclass
+@dataclass(kw_only=True)
 class EvaluateSettings:
     checkpoint: Any  # A path or a list of them.
     predictions: str | None
@@ -143,6 +163,8 @@ class EvaluateSettings:
     keep_trained: bool
     event_type: str | None
     gold: str | None
+    split: str | None = _one_of("train", "devel", "test", None)
+    annotators: Any  # A list of two paths, or None.
     rules: str
     task: int
     match: str
@@ -155,7 +177,9 @@ class EvaluateSettings:
 @dataclass(kw_only=True)
 class PredictSettings:
     checkpoint: Any  # A path or a list of them.
-    input: str
+    input: str | None
+    corpus: Corpus
+    split: str | None = _one_of("train", "devel", "test", None)
     output: str
     folder_format: str | None = _one_of("standoff", "brat", None)
     find_entities: bool
@@ -210,15 +234,24 @@ class CheckSettings:
     corpus: Corpus
 
 
-@dataclass
+@dataclass(kw_only=True)
 class ViewSettings:
     input: str | None
+    gold: str | None
+    split: str | None = _one_of("train", "devel", "test", None)
     predictions: str | None
+    annotators: Any  # A list of two paths, or None.
     output: str
     rules: str
     task: int
     match: str
     corpus: Corpus
+
+
+@dataclass
+class CompareSettings:
+    runs: Any  # A path or a list of them.
+    output: str | None
 
 
 @dataclass

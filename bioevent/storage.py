@@ -17,6 +17,8 @@ from bioevent.errors import BioeventError
 # A run writes the first when it starts, and the second when it has finished.
 CONFIG_FILE = "config.yaml"
 REPORT_FILE = "report.json"
+# A run's answers for the documents that it was scored on.
+PREDICTIONS_FILE = "predictions.jsonl"
 # How the name of a file starts while it is being written.
 PARTIAL = ".partial-"
 LOCK_FILE = ".lock"
@@ -25,6 +27,11 @@ LOCK_FILE = ".lock"
 def as_paths(value: object) -> list[Path]:
     """A setting that is one path or a list of them."""
     return [Path(str(path)).expanduser() for path in (value if isinstance(value, list | tuple) else [value])]
+
+
+def is_run(folder: Path) -> bool:
+    """Whether `train` has begun a run here. Other programs write a `config.yaml` too."""
+    return (folder / CONFIG_FILE).is_file() and any((folder / n).exists() for n in ("train.log", REPORT_FILE))
 
 
 def cache_folder(name: str) -> Path:

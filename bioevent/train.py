@@ -14,10 +14,14 @@ from omegaconf import DictConfig, OmegaConf
 
 from bioevent.commands.config import PATH_KEYS, as_overrides, compose_config, named_corpus, to_settings
 from bioevent.commands.launch import launch
+from bioevent.commands.sweeps import is_tuning
 from bioevent.errors import BioeventError
 from bioevent.scoring.report import Report
 from bioevent.settings import TrainSettings
 from bioevent.storage import CONFIG_FILE, REPORT_FILE
+
+# The settings of `trainer` that decide the model, and so cannot change when a run is resumed.
+SCHEDULE_KEYS = ("trainer.fast_dev_run", "trainer.limit_train_batches")
 
 
 def configure(*overrides: str) -> TrainSettings:
@@ -35,8 +39,11 @@ def train_model(*overrides: str, **settings: Any) -> Report | None:
     return train(configure(*overrides, *as_overrides(settings)))
 
 
-def main(config: DictConfig) -> None:
+def main(config: DictConfig) -> float | None:
+    """Returns the run's F1, for a sweeper to maximise."""
     hydra = HydraConfig.get()
+    if hydra.mode == RunMode.MULTIRUN and is_tuning(hydra):
+        config.score_on = "holdout"  # Settings chosen on devel would flatter every later score there.
     settings = _settings(config, hydra.overrides.task)
     if hydra.mode == RunMode.MULTIRUN:
         if settings.resume or settings.trainer.devices * settings.trainer.num_nodes > 1:
@@ -50,8 +57,10 @@ def main(config: DictConfig) -> None:
 
     from bioevent.training.run import train  # Only now, so that --help and typos need no torch.
 
-    if report := train(settings):
-        print(f"\n{report.table()}")
+    if not (report := train(settings)):
+        return None
+    print(f"\n{report.table()}")
+    return report.headlines[report.main_kind].f1
 
 
 def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
@@ -87,12 +96,15 @@ def _resumed(config: DictConfig, overrides: Sequence[str]) -> DictConfig:
     saved = OmegaConf.merge(config, _saved_config(folder, config))
     assert isinstance(saved, DictConfig)
     saved.output = saved.resume = str(folder)
+    schedule = {key: OmegaConf.select(saved, key) for key in SCHEDULE_KEYS}
     for key in (re.split("[=@]", override.lstrip("+~"))[0] for override in overrides):
         value = OmegaConf.select(config, key)
-        if key.split(".")[0] in ("trainer", "cores"):
+        if key.split(".")[0] in ("trainer", "cores") and key not in SCHEDULE_KEYS:
             OmegaConf.update(saved, key, value)
         elif not isinstance(value, DictConfig) and value != OmegaConf.select(saved, key):
             raise BioeventError(f"the run in {folder} was started with another {key}; give resume= alone")
+    for key, value in schedule.items():  # trainer=NAME has brought its defaults.
+        OmegaConf.update(saved, key, value)
     return saved
 
 

@@ -2,11 +2,13 @@ defaults:
   - predict_schema
   - command
   - same_types
+  - corpus: custom
   - parser: default
   - _self_
 
 checkpoint: ???
-input: ???
+input: null
+split: null           # with corpus=NAME in place of input: train, devel (the default) or test
 output: ???
 folder_format: null   # standoff or brat; by default the input's, or standoff
 find_entities: false
@@ -25,12 +27,14 @@ hydra:
 
         bioevent predict checkpoint=runs/all input=pubmed25n0001.xml.gz output=events.csv
         bioevent predict checkpoint=runs/all/model.ckpt input=DIR output=NEW_DIR
+        bioevent predict checkpoint=runs/all corpus=ge11 split=test output=submission.tar.gz
 
       checkpoint=PATH        a model, a run's folder, a folder of per-type models, or a list [A,B]
       input=PATH             text with a paragraph a line, JSON Lines, CSV, TSV, PubMed XML, MEDLINE, JATS,
                              PubTator or BioC, compressed or not; a folder or tar archive of such files
                              or of .txt files; or a folder of standoff or brat files
-      output=PATH            a new .csv table, a new .jsonl file, or a new folder; no other suffix
+      corpus=NAME            instead: its devel split, or with split=NAME its train or test split
+      output=PATH            a new .csv table, .jsonl file or folder; or a .tar.gz of .a2 files, to submit
       folder_format=NAME     standoff or brat; by default the input's, or standoff
       find_entities=true     discard the input's entities, and find them with the model
       'entity_types={A:B}'   read the input's type A as the model's B; Gene is read as Protein already

@@ -19,12 +19,16 @@ seed: 1
 output: null     # a new folder; by default one under runs/
 resume: null     # the output folder of a run that was stopped
 init: null       # a checkpoint to fine-tune; its labels may differ
+score_on: devel  # or holdout: a part of train, to choose settings on. A tuning sweeper always uses that
 folds: null      # cross-validate over train in this many folds
 ensemble: 1      # train this many models, with consecutive seeds, and average them
 extra: []        # more corpora to learn from, by name or as folders
 cores: null      # how many networks a CPU trains side by side; by default as many as it has cores
 
 hydra:
+  callbacks:
+    sweep:
+      _target_: bioevent.commands.sweeps.Sweep
   help:
     template: |
       Train a model of events, relations and entities, and score it on documents that it has not seen.
@@ -42,12 +46,15 @@ hydra:
       resume=DIR        go on with a run that was stopped
       init=CHECKPOINT   fine-tune that model, whose labels may differ
       tagger.epochs=0   train no entity tagger; tagger.unlabelled=TEXT trains a better one
+      score_on=holdout  score on a held-out part of train, and leave devel alone
       folds=N           cross-validate over the training documents
       extra=[A,B]       also learn from these corpora
       ensemble=N        train N models and average them
       experiment=NAME   paper: the published recipe; best: the most accurate
       trainer=NAME      cpu, gpu (mixed precision) or ddp (several GPUs); the default finds a GPU
-      -m KEY=A,B        one run for each value
+      -m KEY=A,B        one run for each value, and then a table that compares them
+      trainer.fast_dev_run=true   try every step on a few documents, and keep nothing
+      trainer.logger=NAME         also log to tensorboard, wandb or mlflow
 
       Any other setting is changed in the same way, as in training.epochs=20.
       --cfg job lists them all.

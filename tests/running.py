@@ -4,8 +4,10 @@ import json
 import os
 import subprocess
 import sys
+from importlib import import_module
 
 import bioevent
+from bioevent.commands.config import SCHEMAS, compose_config, to_settings
 
 # Learns little, but takes every step that a real run takes.
 TINY = (
@@ -45,6 +47,12 @@ def run(name, *overrides, status=0, cwd=None, env=None, **options):
     assert "Traceback" not in result.stderr, result.stderr
     assert result.returncode == status, result.stderr
     return result
+
+
+def call(name, *overrides):
+    """A command other than `train`, in this process."""
+    settings = to_settings(compose_config(name, [*map(str, overrides)]), SCHEMAS[name])
+    import_module(f"bioevent.{name}").main(settings)
 
 
 def train_tiny(output, *overrides):

@@ -8,10 +8,10 @@ import pytest
 import bioevent
 
 PACKAGE = Path(bioevent.__file__).parent
-COMMANDS = {"check", "combine", "embed", "evaluate", "label", "predict", "train", "view"}
+COMMANDS = {"check", "combine", "compare", "embed", "evaluate", "label", "predict", "train", "view"}
 # Each uses only those before it.
 ORDER = """errors limits storage progress workers annotation formats corpora settings text identifiers
-    scoring layers tasks analysis pages model labelling mining training commands"""
+    scoring layers tasks analysis pages model labelling mining experiments training commands"""
 FOLDERS = [*ORDER.split(), *sorted(COMMANDS)]
 HOMES = {
     "torch": {"layers", "tasks", "model", "training"},

@@ -28,6 +28,8 @@ PATH_KEYS = frozenset(
     {"input", "output", "checkpoint", "gold", "predictions", "baseline", "report"}
     | {
         "facts",
+        "runs",
+        "annotators",
         "vectors",
         "init",
         "resume",
@@ -37,10 +39,13 @@ PATH_KEYS = frozenset(
         "tagger.dictionary",
     }
 )
+# Those that also take a list of paths.
+LIST_KEYS = ("checkpoint", "input", "runs", "annotators")
 
 SCHEMAS: dict[str, type] = {
     "train": settings.TrainSettings,
     "evaluate": settings.EvaluateSettings,
+    "compare": settings.CompareSettings,
     "predict": settings.PredictSettings,
     "embed": settings.EmbedSettings,
     "label": settings.LabelSettings,
@@ -68,7 +73,10 @@ def as_overrides(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]
     """Keyword arguments as the command line writes them. A dictionary is a group of settings."""
     for key, value in settings.items():
         if isinstance(value, Mapping):
-            yield from as_overrides(value, f"{prefix}{key}.")
+            adding = (
+                "+" if key == "logger_options" else ""
+            )  # Its keys are the logger's, and not in the schema.
+            yield from as_overrides(value, f"{adding}{prefix}{key}.")
         elif isinstance(value, str | Path):
             yield f"{prefix}{key}={value}"
         else:
@@ -104,7 +112,7 @@ def quote(argument: str, sweeping: bool = False) -> str:
         is_meant = override.is_sweep_override() and sweeping
         if key not in PATH_KEYS or is_meant or value == "null" or value.startswith(("'", '"')):
             return argument
-        if key in ("checkpoint", "input") and value.startswith("[") and not Path(value).exists():
+        if key in LIST_KEYS and value.startswith("[") and not Path(value).exists():
             return argument
     except HydraException:
         pass
@@ -118,6 +126,8 @@ def explain(error: HydraException | OmegaConfBaseException, command: str) -> Bio
         return BioeventError(f"there is no {group} '{name}'; choose one of: {', '.join(error.options)}")
     if match := re.match(r"Could not override '([^']+)'", str(error)):
         return _unknown_key(match[1], SCHEMAS[command])
+    if match := re.match(r"Could not append to config. An item is already at '([^']+)'", str(error)):
+        return BioeventError(f"{match[1]} is a setting already; write it without the +")
     causes = (str(cause).split("\n")[0] for cause in (error, error.__cause__) if cause)
     said = ": ".join(causes).rstrip(".")
     return BioeventError(f"{said}; settings are written key=value, lists 'key=[A,B]', and sweeps need -m")

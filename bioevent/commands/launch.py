@@ -25,7 +25,7 @@ from bioevent.settings import CONF
 
 
 def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> None:
-    """`run` is given the command's settings, or if not `typed`, Hydra's config."""
+    """`run` is given the command's settings, or if not `typed`, Hydra's config. A sweeper gets its result."""
     if {"-h", "--help"} & {*sys.argv}:  # Hydra would spend half a second listing config groups.
         print(OmegaConf.select(OmegaConf.load(CONF / f"{command}.yaml"), "hydra.help.template"))
         return
@@ -47,12 +47,12 @@ def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> No
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
 
-    def job(config: DictConfig) -> None:
+    def job(config: DictConfig) -> object:
         # Inside the job, since a launcher may run it in another process.
         log_to_console(logging.INFO)
         # Hydra adds a line of its own to an error, which in a sweep usefully names the job.
         with nullcontext() if sweeping else _errors_as_lines(command):
-            run(to_settings(config, SCHEMAS[command]) if typed else config)
+            return run(to_settings(config, SCHEMAS[command]) if typed else config)
 
     with _errors_as_lines(command):
         hydra.main(str(CONF), command, version_base="1.3")(job)()

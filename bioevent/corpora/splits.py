@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections import Counter
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import networkx as nx
 
@@ -37,14 +37,16 @@ def read_split(corpus: Corpus, split: str) -> list[Document]:
     return read_folder(folder, given_types=corpus.given, pattern=corpus.pattern, keep_empty=corpus.keep_empty)
 
 
-def make_splits(corpus: Corpus, folds: int | None, trained_on: Set[str] = frozenset()) -> list[Split]:
+def make_splits(
+    corpus: Corpus, folds: int | None, trained_on: Set[str] = frozenset(), use_devel: bool = True
+) -> list[Split]:
     """Train and devel; or train with a share held out; or the folds of a cross-validation over train.
 
     `trained_on` are the fingerprints of what the model has learnt already, if it starts from a checkpoint.
     """
     train = read_train(corpus)
     corpus.check_given(train)
-    if not folds and (devel := read_split(corpus, "devel")):
+    if use_devel and not folds and (devel := read_split(corpus, "devel")):
         splits = [_split("devel", train, devel, trained_on)]
     else:
         groups = [group for group in _groups(train) if not any(is_among(d, trained_on) for d in group)]
@@ -61,9 +63,15 @@ def make_splits(corpus: Corpus, folds: int | None, trained_on: Set[str] = frozen
                 )
             ]
             log.info(
-                "There is no devel folder, so %d of %d documents are held out.",
+                "%s, so %d of %d documents are held out.",
+                "There is no devel folder" if use_devel else "Devel is left alone",
                 len(splits[0].devel),
                 len(train),
+            )
+        elif not use_devel:
+            raise BioeventError(
+                "score_on=holdout, which a tuning sweep sets, needs training documents that the model has "
+                "not seen; give corpus.holdout= a share above 0, or folds="
             )
         else:
             splits = [_split("train", train, train, trained_on)]
@@ -81,6 +89,20 @@ def make_splits(corpus: Corpus, folds: int | None, trained_on: Set[str] = frozen
     for split in (split for split in splits if not split.overlap.scored):
         require_other_sources(corpus.folder("train"), split.devel)
     return splits
+
+
+def cut_short(split: Split, size: int) -> Split:
+    """The first `size` documents of each side, and the first of those with each type that they lack."""
+
+    def few(documents: list[Document]) -> list[Document]:
+        kept, seen = list[Document](), set[object]()
+        for document in documents:
+            if (types := _count_types([document]).keys()) - seen or len(kept) < size:
+                kept.append(document)
+                seen |= types
+        return kept
+
+    return replace(split, train=few(split.train), devel=few(split.devel))
 
 
 def read_train(corpus: Corpus) -> list[Document]:

@@ -26,6 +26,7 @@ from bioevent.formats.standoff.listing import (
     pairing_problem,
 )
 from bioevent.formats.standoff.reader import Reader, scan_event_types
+from bioevent.storage import PREDICTIONS_FILE, is_run
 
 log = logging.getLogger(__name__)
 
@@ -105,12 +106,17 @@ def check_folder(
 def read_answers(
     path: Path | str, gold: Sequence[Document], given_types: Collection[str] | None = None
 ) -> dict[str, Document]:
-    """A system's answers by document id, from a folder or a .jsonl file. Unanswered documents are absent.
+    """A system's answers by document id, from a folder, a .jsonl file or a run's folder.
 
     An .a2 file takes gold's given annotations, unless it has its own .a1 beside it. An empty file is an
-    answer too: the system found nothing.
+    answer too: the system found nothing. Unanswered documents are absent.
     """
     path = Path(path)
+    if is_run(path):
+        if not (path / PREDICTIONS_FILE).is_file():
+            cause = "this run has saved no predictions"
+            raise InputError(Problem(path, None, cause, "make some with predict checkpoint=, and give those"))
+        path /= PREDICTIONS_FILE
     if is_jsonl(path):
         records = read_jsonl_answers(path, {document.id: document.text for document in gold}, given_types)
         return {document.id: records[document.id] for document in _answered(path, records, gold)}

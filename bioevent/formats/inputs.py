@@ -89,11 +89,16 @@ def iter_documents(
     return documents_of(iter_outcomes(path, raw), on_error)
 
 
-def iter_outcomes(path: Path | str, raw: bool = False) -> Iterator[Outcome]:
-    """As `iter_documents`, but a bad record's error is yielded. A broken standoff or brat file is raised."""
+def iter_outcomes(
+    path: Path | str, raw: bool = False, given_types: Collection[str] | None = None, pattern: str = "*"
+) -> Iterator[Outcome]:
+    """As `iter_documents`, but a bad record's error is yielded. A broken standoff or brat file is raised.
+
+    `given_types` and `pattern` are as in `iter_folder`, and concern only such folders.
+    """
     path = as_path(path)
     if is_annotated(path):
-        documents = iter_folder(path, answers=False)
+        documents = iter_folder(path, answers=False, given_types=given_types, pattern=pattern)
         yield from map(as_raw, documents) if raw else documents
     else:
         yield from map(without_answers, _iter_files(path, raw))

@@ -4,13 +4,15 @@ import hashlib
 import os
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from bioevent.annotation.document import Document
+from bioevent.formats.common.records import Outcome
 from bioevent.formats.folder import Format, folder_format, is_annotated
+from bioevent.formats.inputs import iter_outcomes
 from bioevent.mining.outputs import OutputFormat, format_output, output_format
 from bioevent.model.entity_types import Unusable
 from bioevent.settings import PredictSettings
@@ -45,12 +47,21 @@ class Job:
             for file in [path] if path.is_file() else sorted([*path.glob("*.ckpt"), *path.glob("*/*.ckpt")]):
                 with file.open("rb") as contents:
                     digest.update(hashlib.file_digest(contents, "sha256").digest())
+        assert settings.input
         annotated = is_annotated(source := Path(settings.input))
         folder = cast(Format, settings.folder_format or (folder_format(source) if annotated else "standoff"))
         # A corpus is predicted again and again. Literature is read once, and its parses would fill the disk.
         cache = annotated and not settings.scheduler if settings.cache is None else settings.cache
         settings = replace(settings, checkpoint=paths, cache=cache)
         return cls(settings, digest.hexdigest(), output_format(settings.output, folder))
+
+    @property
+    def source(self) -> Path:
+        assert self.settings.input
+        return Path(self.settings.input)
+
+    def read(self, raw: bool = False) -> Iterator[Outcome]:
+        return iter_outcomes(self.source, raw, self.settings.corpus.given, self.settings.corpus.pattern)
 
     def load(self, device: str | None = None) -> "Extractor":
         # On a CPU, torch keeps a kernel for each of a thousand batch shapes, which seldom recur here.

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.brat import AnnotationConf
+from bioevent.formats.common.records import documents_of
 from bioevent.formats.folder import file_names, is_annotated, iter_folder
-from bioevent.formats.inputs import iter_outcomes
 from bioevent.formats.registry import READABLE
 from bioevent.mining.chunks import Chunk, split_chunks
 from bioevent.mining.cluster import run_on_cluster
@@ -51,12 +51,12 @@ class Summary:
 
 def mine(settings: PredictSettings) -> Summary:
     """Predicts for every record of the input, or goes on with the unfinished run that began to."""
-    source, output = Path(settings.input), Path(settings.output)
     job = Job.of(settings)
+    source, output = job.source, Path(settings.output)
     journal = Journal(output, is_folder=job.format in ("standoff", "brat"))
     require_outside(output, source)
     # Reading is quick beside predicting, so a broken corpus stops the run before anything is written.
-    total = _count_documents(source) if is_annotated(source) else None
+    total = _count_documents(job) if is_annotated(source) else None
     chunks = _read_chunks(job, journal)
     first = next(chunks, Chunk())
     if not first.documents:  # The fault is then the whole input's.
@@ -67,7 +67,7 @@ def mine(settings: PredictSettings) -> Summary:
     extractor = job.load("cpu" if settings.scheduler else None)
     extractor.require_entities(first.documents)
     if extractor.ensembles and not (extractor.tagger and any(document.raw for document in first.documents)):
-        _require_usable_entities(source, first.documents, extractor)
+        _require_usable_entities(job, first.documents, extractor)
 
     with journal.open(_what_decides_the_output(job)):
         summary, incomplete = _pass_written(chunks, job, journal)
@@ -97,33 +97,33 @@ def mine(settings: PredictSettings) -> Summary:
     return summary
 
 
-def _count_documents(folder: Path) -> int:
-    counts = Counter(document.raw for document in iter_folder(folder, answers=False))
+def _count_documents(job: Job) -> int:
+    counts = Counter(document.raw for document in documents_of(job.read()))
     if counts[True]:
         log.info("%d of %d texts are not annotated, and are read as raw text", counts[True], counts.total())
     return counts.total()
 
 
 def _read_chunks(job: Job, journal: Journal) -> Iterator[Chunk]:
-    outcomes = iter_outcomes(job.settings.input, job.settings.find_entities)
+    outcomes = job.read(job.settings.find_entities)
     if journal.is_folder:
         outcomes = reject_collisions(outcomes, journal.output)
     return split_chunks(outcomes, job.settings.chunk)
 
 
-def _require_usable_entities(source: Path, first: list[Document], extractor: "Extractor") -> None:
+def _require_usable_entities(job: Job, first: list[Document], extractor: "Extractor") -> None:
     """An input with none would give no events, after hours. It is read only until one turns up."""
     unknown: Counter[str] = Counter()
     entities = sum(len(document.entities) for document in first)
     if not entities or extractor.count_unusable(first).entities.total() < entities:
         return
-    for document in (outcome for outcome in iter_outcomes(source) if isinstance(outcome, Document)):
+    for document in (outcome for outcome in job.read() if isinstance(outcome, Document)):
         unusable = extractor.count_unusable([document]).entities
         if unusable.total() < len(document.entities) or (document.raw and extractor.tagger):
             return
         unknown += unusable
     raise BioeventError(
-        f"{source}: its entities are {describe_counts(unknown)}, but the model knows only "
+        f"{job.source}: its entities are {describe_counts(unknown)}, but the model knows only "
         f"{', '.join(extractor.entity_types)}; {HOW_TO_MAP}, or set find_entities=true"
     )
 

@@ -61,8 +61,8 @@ def table_rows(documents: Iterable[Document], entities: bool = False) -> list[Ro
     return [row for document in documents for row in _Rows(document).all(entities)]
 
 
-def format_rows(rows: Iterable[Row]) -> str:
-    """CSV lines, to follow `CSV_HEADER`."""
+def format_rows(rows: Iterable[Iterable[object]]) -> str:
+    """CSV lines, to follow a header."""
     lines = io.StringIO()
     csv.writer(lines).writerows([_cell(v) if isinstance(v, str) else v for v in row] for row in rows)
     return lines.getvalue()

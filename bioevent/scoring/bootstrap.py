@@ -1,10 +1,13 @@
 """Tests the difference in F1 between two systems with the paired bootstrap."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import astuple, dataclass
+from statistics import fmean
 
-from bioevent.scoring.counts import Counts
+from bioevent.annotation.document import Document
+from bioevent.scoring.counts import Counts, Kind
+from bioevent.scoring.scorer import Scorer
 
 RESAMPLES = 2000
 
@@ -27,21 +30,41 @@ class Comparison:
         )
 
 
-def compare(system: Sequence[Counts], baseline: Sequence[Counts]) -> Comparison:
-    """Both hold one `Counts` for each document, in the same order. Documents are what is resampled."""
-    rows = [astuple(first) + astuple(second) for first, second in zip(system, baseline, strict=True)]
+def count_by_document(
+    scorer: Scorer,
+    gold: Sequence[Document],
+    answers: Mapping[str, Document],
+    event_types: Collection[str] | None,
+    kind: Kind,
+) -> list[Counts]:
+    """Each gold document's counts of one kind of annotation."""
+    pairs = (([document], [answers[document.id]] if document.id in answers else []) for document in gold)
+    return [scorer.score(*pair, event_types, entities=kind == "entities").tally.total(kind) for pair in pairs]
 
-    def difference(sample: Sequence[tuple[int, ...]]) -> float:
-        totals = [sum(column) for column in zip(*sample, strict=True)]
-        return Counts(*totals[:4]).f1 - Counts(*totals[4:]).f1
 
-    generator = random.Random(0)
-    resampled = sorted(difference(generator.choices(rows, k=len(rows))) for _ in range(RESAMPLES))
+def compare(system: Sequence[Sequence[Counts]], baseline: Sequence[Sequence[Counts]]) -> Comparison:
+    """Each side is one or more runs, and each run one `Counts` for each document, in the same order.
+
+    A side's F1 is the mean of its runs'. The documents are resampled alike for both sides, and each side's
+    runs are resampled too, so that a lucky seed does not pass for a better system.
+    """
+    sides = [[[astuple(counts) for counts in run] for run in side] for side in (system, baseline)]
+    documents, generator = range(len(system[0])), random.Random(0)
+
+    def f1(runs: Sequence[Sequence[tuple[int, ...]]], sample: Sequence[int]) -> float:
+        return fmean(Counts(*map(sum, zip(*(run[i] for i in sample), strict=True))).f1 for run in runs)
+
+    def resampled_difference() -> float:
+        sample = generator.choices(documents, k=len(documents))
+        ours, theirs = (generator.choices(runs, k=len(runs)) if len(runs) > 1 else runs for runs in sides)
+        return f1(ours, sample) - f1(theirs, sample)
+
+    resampled = sorted(resampled_difference() for _ in range(RESAMPLES))
     smaller_side = min(sum(value <= 0 for value in resampled), sum(value >= 0 for value in resampled))
     tail = RESAMPLES // 40
     return Comparison(
-        baseline_f1=sum(baseline, Counts()).f1,
-        difference=difference(rows),
+        baseline_f1=f1(sides[1], documents),
+        difference=f1(sides[0], documents) - f1(sides[1], documents),
         low=resampled[tail],
         high=resampled[-tail - 1],
         p_value=min(2 * (smaller_side + 1) / (RESAMPLES + 1), 1.0),

@@ -69,6 +69,11 @@ class Report:
         return rows or {"events": self.events}
 
     @property
+    def main_kind(self) -> Kind:
+        """What systems are compared and tuned on: the first kind in `headlines`."""
+        return next(iter(self.headlines))
+
+    @property
     def events(self) -> Counts:
         return self.tally.total("events")
 
@@ -136,7 +141,7 @@ class Report:
                 blocks.append(_rows({"total": self.total}))
         blocks += [block for kind in TYPE_KEYS if kind in self.headlines for block in self._blocks(kind)]
         title = f"{self.setting}: {_plural(self.documents, 'document')}"
-        return "\n".join([title, "", _align([block for block in blocks if block]), *self._notes()])
+        return "\n".join([title, "", align([block for block in blocks if block]), *self.notes()])
 
     def _blocks(self, kind: Kind) -> list[list[Row]]:
         """Two blocks of rows: one for each type of this kind, and the totals."""
@@ -147,7 +152,7 @@ class Report:
             sums.append(("  macro average", *[""] * (len(HEADINGS) - 2), f"{self.attributes_macro_f1:.2f}"))
         return [_rows(self.tally.types(kind)), sums]
 
-    def _notes(self) -> list[str]:
+    def notes(self) -> list[str]:
         notes = [str(self.overlap)] if str(self.overlap or "") else []
         if self.missing_answers:
             files = _plural(self.missing_answers, "answer file")
@@ -176,13 +181,13 @@ def _rows(counts: Mapping[str, Counts]) -> list[Row]:
     ]
 
 
-def _align(blocks: list[list[Row]]) -> str:
+def align(blocks: list[list[Row]]) -> str:
     """Names to the left and figures to the right, with a rule between blocks."""
     rows = [row for block in blocks for row in block]
     name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
 
     def line(name: str, *figures: str) -> str:
-        return "  ".join([name.ljust(name_width), *map(str.rjust, figures, widths)])
+        return "  ".join([name.ljust(name_width), *map(str.rjust, figures, widths)]).rstrip()
 
     rule = "-" * len(line(*rows[0]))
     return f"\n{rule}\n".join("\n".join(line(*row) for row in block) for block in blocks)

@@ -16,7 +16,6 @@ from pytorch_lightning.plugins.environments import LightningEnvironment, SLURMEn
 from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.warnings import PossibleUserWarning
 
-from bioevent.errors import BioeventError
 from bioevent.layers.tensors import cpu_has_bfloat16
 from bioevent.model.devices import choose_device
 from bioevent.settings import TrainerSettings
@@ -47,8 +46,12 @@ def fit(stage: Stage, logs: Path, hardware: TrainerSettings, resume: bool) -> An
     if hardware.precision == "auto" and accelerator == "cpu" and cpu_has_bfloat16():
         module.use_bfloat16_lstms()
     processes = hardware.devices * hardware.num_nodes
-    enough = ceil(settings.steps / len(data.batches(0, processes)))
+    batches = len(data.batches(0, processes))
+    enough = ceil(settings.steps / batches)
     epochs = settings.epochs or max(settings.min_epochs, min(enough, settings.max_epochs))
+    limit = hardware.limit_train_batches
+    if hardware.fast_dev_run:  # Lightning's own flag would also validate the networks that have no devel.
+        epochs, limit = 1, int(hardware.fast_dev_run)
     resume_file = folder / RESUME_FILE
     logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
     logging.getLogger("lightning_fabric").setLevel(logging.WARNING)
@@ -64,6 +67,8 @@ def fit(stage: Stage, logs: Path, hardware: TrainerSettings, resume: bool) -> An
             strategy=DDPStrategy(broadcast_buffers=False) if processes > 1 else "auto",
             precision="32-true" if hardware.precision == "auto" else hardware.precision,  # type: ignore[arg-type]
             max_epochs=epochs,
+            # Lightning refuses a share that is less than one batch, as it may be for the smallest network.
+            limit_train_batches=limit if isinstance(limit, int) else max(int(limit * batches), 1),
             gradient_clip_val=settings.clip,
             limit_val_batches=1.0 if settings.validations else 0,
             num_sanity_val_steps=0,
@@ -105,15 +110,10 @@ def _environment(processes: int) -> LightningEnvironment | SLURMEnvironment:
 
 
 def _loggers(kind: str, folder: Path) -> list[Logger]:
-    """The CSV file is always written, since the run's report is drawn from it."""
-    try:
-        table = CSVLogger(folder, name="")
-        return (
-            [table, TensorBoardLogger(folder, name="", version=table.version)]
-            if kind == "tensorboard"
-            else [table]
-        )
-    except ModuleNotFoundError as error:
-        raise BioeventError(
-            "trainer.logger=tensorboard needs TensorBoard; run: pip install tensorboard"
-        ) from error
+    """The CSV file is always written, since the run's report and `tracking` read it."""
+    table = CSVLogger(folder, name="")
+    return (
+        [table, TensorBoardLogger(folder, name="", version=table.version)]
+        if kind == "tensorboard"
+        else [table]
+    )

@@ -4,23 +4,27 @@ import logging
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import asdict, replace
 from functools import reduce
 from operator import add
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import yaml
 from pytorch_lightning.utilities import rank_zero_only
 
 from bioevent.annotation.document import Document
-from bioevent.corpora.splits import Split, make_splits
+from bioevent.corpora.splits import Split, cut_short, make_splits
 from bioevent.errors import BioeventError, Interrupted
+from bioevent.experiments.runs import flatten, save_answers, scored_types
 from bioevent.formats.common.files import create_files
 from bioevent.model.checkpoint import FILE_NAME, Checkpoint, load_checkpoint, save_checkpoint
 from bioevent.model.devices import choose_device, count_cores, one_thread
 from bioevent.model.extractor import load
 from bioevent.pages.report import write_run_pages
+from bioevent.scoring.bootstrap import count_by_document
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainerSettings, TrainSettings
@@ -28,9 +32,12 @@ from bioevent.storage import CONFIG_FILE, PARTIAL, REPORT_FILE, require_unused, 
 from bioevent.training.fitting import RESUME_FILE
 from bioevent.training.recipe import Recipe
 from bioevent.training.stages import Stages, folder_name
+from bioevent.training.tracking import Tracker
 from bioevent.workers import Workers
 
 log = logging.getLogger(__name__)
+
+FAST_DEV_RUN_DOCUMENTS = 5
 
 
 def train(settings: TrainSettings) -> Report | None:
@@ -40,43 +47,73 @@ def train(settings: TrainSettings) -> Report | None:
     is_first = _is_first_process(settings.trainer)
     if is_first and not settings.resume:
         require_unused(output, folder=True)
+    tracker = Tracker(settings.trainer, output) if is_first else None
+    if settings.trainer.fast_dev_run:
+        with TemporaryDirectory() as temporary:
+            report = _train(settings, Path(temporary), is_first, tracker=None)
+        log.info("Every step ran. A fast_dev_run keeps no files, and its score means nothing:")
+        return report
     with sole_writer(output) if is_first else nullcontext():
-        return _train(settings, output, is_first)
+        return _train(settings, output, is_first, tracker)
 
 
-def _train(settings: TrainSettings, output: Path, is_first: bool) -> Report | None:
+def _train(settings: TrainSettings, output: Path, is_first: bool, tracker: Tracker | None) -> Report | None:
     if is_first and (output / REPORT_FILE).exists():
         raise BioeventError(f"another run has just finished in {output}; there is nothing left to do")
     scorer = Scorer(settings.corpus.rules, settings.corpus.task, "approximate")
     start = load_checkpoint(settings.init) if settings.init else Checkpoint([])
-    splits = make_splits(settings.corpus, settings.folds, start.trained_on)
+    splits = make_splits(settings.corpus, settings.folds, start.trained_on, settings.score_on == "devel")
+    if settings.trainer.fast_dev_run:  # Parsing a whole corpus would take minutes.
+        splits = [cut_short(split, FAST_DEV_RUN_DOCUMENTS) for split in splits]
     plans = [_wanted_types(settings.event_type, split.train, scorer) for split in splits]
 
-    reports = []
-    with _workers(settings, start) as workers:
-        for fold, (split, wanted) in enumerate(zip(splits, plans, strict=True), 1):
-            recipe = Recipe.prepare(settings, split, start, workers)
-            folder = output / f"fold-{fold}" if settings.folds else output
-            if not is_first:
-                Stages(recipe, scorer, folder / "logs", workers).finish(wanted)
-                continue
-            if fold == 1 and not settings.resume:
-                _claim(output, recipe.settings)
-            with _logged_and_resumable(output):
-                checkpoint = Stages(recipe, scorer, folder / "logs", workers).finish(wanted)
-                if len(wanted) > 1:
-                    _save_each_type(checkpoint, wanted, folder)
-                reports.append(_save_and_score(checkpoint, folder, split, scorer, settings))
-    if not is_first:
-        return None
+    reports, answers = list[Report](), dict[str, Document]()
+    with ExitStack() as tracking:
+        with _workers(settings, start) as workers:
+            for fold, (split, wanted) in enumerate(zip(splits, plans, strict=True), 1):
+                recipe = Recipe.prepare(settings, split, start, workers)
+                folder = output / f"fold-{fold}" if settings.folds else output
+                if not is_first:
+                    Stages(recipe, scorer, folder / "logs", workers).finish(wanted)
+                    continue
+                if fold == 1 and not settings.resume:
+                    _claim(output, recipe.settings)
+                with _logged_and_resumable(output):
+                    if fold == 1 and tracker:
+                        tracking.enter_context(tracker.following(flatten(_config(recipe.settings))))
+                    checkpoint = Stages(recipe, scorer, folder / "logs", workers).finish(wanted)
+                    if len(wanted) > 1:
+                        _save_each_type(checkpoint, wanted, folder)
+                    report, found = _save_and_score(checkpoint, folder, split, scorer, settings)
+                reports.append(report)
+                answers |= found
+        if not is_first:
+            return None
+        report = reduce(add, reports)
+        _finish(output, settings, splits, scorer, answers, report)
+        if tracker:
+            tracker.send_scores(report)
+    return report
 
-    report = reduce(add, reports)
+
+def _finish(
+    output: Path,
+    settings: TrainSettings,
+    splits: Sequence[Split],
+    scorer: Scorer,
+    answers: dict[str, Document],
+    report: Report,
+) -> None:
+    """Writes the answers and the report of all folds together. The report marks the run as finished."""
+    gold = [document for split in splits for document in split.devel]
+    counts = count_by_document(scorer, gold, answers, scored_types(settings.event_type), report.main_kind)
+    save_answers(output, answers.values(), {d.id: row for d, row in zip(gold, counts, strict=True)})
     scored_on = f"train, {settings.folds} folds pooled" if settings.folds else splits[0].name
     write_json(output / REPORT_FILE, {"corpus": settings.corpus.name, "split": scored_on, **report.to_dict()})
     for leftover in [*output.rglob(RESUME_FILE), *output.rglob(f"{PARTIAL}*")]:
         leftover.unlink()
-    log.info("The run's files are in %s. Its score on %s %s:", output, settings.corpus.name, scored_on)
-    return report
+    if not settings.trainer.fast_dev_run:
+        log.info("The run's files are in %s. Its score on %s %s:", output, settings.corpus.name, scored_on)
 
 
 @contextmanager
@@ -127,8 +164,11 @@ def _wanted_types(event_type: str, documents: Sequence[Document], scorer: Scorer
 
 def _claim(output: Path, settings: TrainSettings) -> None:
     """Of two runs that race for one folder, only one can create its config."""
-    config = {key: value for key, value in asdict(settings).items() if key != "extra_corpora"}
-    create_files({output / CONFIG_FILE: yaml.safe_dump(config, sort_keys=False)})
+    create_files({output / CONFIG_FILE: yaml.safe_dump(_config(settings), sort_keys=False)})
+
+
+def _config(settings: TrainSettings) -> dict[str, Any]:
+    return {key: value for key, value in asdict(settings).items() if key != "extra_corpora"}
 
 
 def _save_each_type(checkpoint: Checkpoint, wanted: Sequence[list[str]], folder: Path) -> None:
@@ -139,7 +179,7 @@ def _save_each_type(checkpoint: Checkpoint, wanted: Sequence[list[str]], folder:
 
 def _save_and_score(
     checkpoint: Checkpoint, folder: Path, split: Split, scorer: Scorer, settings: TrainSettings
-) -> Report:
+) -> tuple[Report, dict[str, Document]]:
     """The score is that of the saved file, through the code that `evaluate` and `predict` use."""
     save_checkpoint(checkpoint, folder / FILE_NAME)
     own_parser = replace(settings.parser, package=None)
@@ -159,7 +199,7 @@ def _save_and_score(
         )
     if split.name != "devel" and not split.overlap.scored:
         (folder / "held-out.list").write_text("".join(f"{d.id}\n" for d in split.devel), encoding="utf-8")
-    return report
+    return report, answers
 
 
 @contextmanager

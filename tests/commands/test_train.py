@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 import socket
 import sys
@@ -12,8 +13,10 @@ from running import TINY, report, run, train_tiny, weights
 from bioevent import load
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
+from bioevent.experiments.runs import SavedRun
 from bioevent.formats.folder import read_folder, write_document
 from bioevent.model.checkpoint import load_checkpoint
+from bioevent.scoring.counts import Counts
 from bioevent.train import configure
 
 pytestmark = pytest.mark.slow
@@ -30,9 +33,11 @@ def test_the_sample_learns_phosphorylation_and_nesting(sample_run):
     assert types["Positive_regulation"]["gold_matched"] > 0
     assert {path.name for path in sample_run.iterdir()} == {
         "config.yaml",
+        "document-counts.csv",
         "logs",
         "model.ckpt",
         "predictions.html",
+        "predictions.jsonl",
         "report.html",
         "report.json",
         "train.log",
@@ -69,7 +74,9 @@ def test_the_seed_decides_the_model_and_devel_has_no_say(tiny_run, tmp_path):
 
 
 def test_multirun_trains_a_model_for_each_value(tmp_path):
-    run("train", "-m", *TINY, "event_type=Phosphorylation,Binding", "output=sweep", cwd=tmp_path)
+    swept = run("train", "-m", *TINY, "event_type=Phosphorylation,Binding", "output=sweep", cwd=tmp_path)
+    table = swept.stdout.partition("The runs in sweep:")[2]
+    assert re.search(r"#2 +Binding +1 .*#2 is not tested against #1", table, re.DOTALL)
     for job, name in enumerate(["Phosphorylation", "Binding"]):
         result = report(tmp_path / "sweep" / f"{job}-{name}")
         assert list(result["types"]) == [name]
@@ -180,6 +187,8 @@ def test_cross_validation_scores_each_document_once(tmp_path):
     held_out = [name for path in tmp_path.glob("fold-*/held-out.list") for name in path.read_text().split()]
     assert sorted(held_out) == [document.id for document in read_folder(SAMPLE / "train")]
     assert pooled.events.gold == sum(report(fold)["events"]["gold"] for fold in tmp_path.glob("fold-*"))
+    documents = SavedRun.read(tmp_path).documents
+    assert (sorted(documents), sum(documents.values(), Counts())) == (sorted(held_out), pooled.events)
 
 
 def test_an_extra_corpus_trains_the_model_but_adds_no_types_to_its_answers(own_corpus, tmp_path):
@@ -246,6 +255,9 @@ def test_tensorboard_is_one_override(tmp_path):
         ("corpus.devel=nowhere", "nowhere"),
         ("vectors=nowhere.bin", "nowhere.bin: no such file"),
         ("resume=nowhere", "holds no config.yaml"),
+        ("trainer.limit_train_batches=1.5", "a number of batches, or a share up to 1.0"),
+        ("+trainer.fast_dev_run=true", r"write it without the \+"),
+        ("trainer.limit_train_batches=0", "a number of batches"),
         ("training.learning_rate=1e30", "diverged"),
     ],
 )

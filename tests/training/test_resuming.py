@@ -36,6 +36,15 @@ def test_a_damaged_config_is_named(tmp_path, text):
         configure(f"resume={tmp_path}")
 
 
+def test_a_resumed_run_keeps_its_limit_of_batches(tmp_path, config):
+    config["trainer"]["limit_train_batches"] = 3
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+    trainer = configure(f"resume={tmp_path}", "trainer=cpu", "trainer.logger=mlflow").trainer
+    assert (trainer.limit_train_batches, trainer.accelerator, trainer.logger) == (3, "cpu", "mlflow")
+    with pytest.raises(BioeventError, match=r"started with another trainer\.limit_train_batches"):
+        configure(f"resume={tmp_path}", "trainer.limit_train_batches=4")
+
+
 @pytest.mark.slow
 def test_two_runs_cannot_resume_one_folder(tmp_path, config):
     from bioevent.training.run import train

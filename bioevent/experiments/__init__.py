@@ -1,0 +1,1 @@
+"""Finished runs: what they save for later comparison, and the table that compares them."""
