@@ -40,7 +40,10 @@ def as_csv(variants: Sequence[Variant]) -> str:
     rows = []
     for variant in variants:
         first, test = variant.runs[0], asdict(variant.comparison) if variant.comparison else {}
-        row: dict[str, Any] = {key: _shown(value) for key, value in variant.settings.items()}
+        row: dict[str, Any] = {
+            key: value if isinstance(value, int | float) else _shown(value)
+            for key, value in variant.settings.items()
+        }
         row |= {"scored_on": first.scored_on, "of": first.kind, "runs": len(variant.runs)}
         scores = _totals(variant) | {f"{name}_f1": _type_f1(variant, name) for name in _types(variants)}
         for name, values in scores.items():

@@ -50,7 +50,10 @@ def train(settings: TrainSettings) -> Report | None:
     tracker = Tracker(settings.trainer, output) if is_first else None
     if settings.trainer.fast_dev_run:
         with TemporaryDirectory() as temporary:
-            report = _train(settings, Path(temporary), is_first, tracker=None)
+            try:
+                report = _train(settings, Path(temporary), is_first, tracker=None)
+            except Interrupted as stop:  # Without the advice to resume.
+                raise Interrupted(stop.signal_number) from None
         log.info("Every step ran. A fast_dev_run keeps no files, and its score means nothing:")
         return report
     with sole_writer(output) if is_first else nullcontext():

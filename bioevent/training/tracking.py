@@ -94,10 +94,15 @@ def _make_logger(settings: TrainerSettings, output: Path) -> Logger | None:
     name, options = settings.logger, settings.logger_options or {}
     run_name = f"{output.parent.name}/{output.name}"  # A sweep's jobs are told from others by its folder.
     project = os.environ.get("WANDB_PROJECT", "bioevent")
+    # Lightning's default is a folder, which MLflow 3 has come to refuse.
+    store = os.environ.get("MLFLOW_TRACKING_URI") or "sqlite:///mlflow.db"
     named: dict[str, tuple[type[Logger], dict[str, Any]]] = {
         "tensorboard": (TensorBoardLogger, {"save_dir": output}),
         "wandb": (WandbLogger, {"project": project, "name": run_name, "save_dir": output}),
-        "mlflow": (MLFlowLogger, {"experiment_name": "bioevent", "run_name": run_name}),
+        "mlflow": (
+            MLFlowLogger,
+            {"experiment_name": "bioevent", "run_name": run_name, "tracking_uri": store},
+        ),
     }
     if options and name in ("csv", "tensorboard"):
         raise BioeventError(f"trainer.logger={name} takes no trainer.logger_options; leave them out")

@@ -78,12 +78,12 @@ def test_other_gold_and_older_runs_are_listed_without_a_test(tmp_path, capsys, c
 
 
 def test_the_users_text_stays_text(tmp_path):
-    write_run(tmp_path / "a", 4, type="Gene_expression", name="=1+1")
-    write_run(tmp_path / "b", 6, type="Gene_expression", name=r"5% & \input{x}")
-    assert compared(tmp_path, tmp_path)[0]["model.name"] == "'=1+1"
+    write_run(tmp_path / "a", 4, type="Gene_expression", name="=1+1", rate=0.5)
+    write_run(tmp_path / "b", 6, type="Gene_expression", name=r"5% & \input{x}", rate=1)
+    assert compared(tmp_path, tmp_path)[0].items() >= {"model.name": "'=1+1", "model.rate": "0.5"}.items()
     call("compare", f"runs={tmp_path}", f"output={tmp_path / 'table.tex'}")
     latex = (tmp_path / "table.tex").read_text("ascii")
-    assert r"\#2 & 5\% \& \textbackslash{}input\{x\} & 1 & 60.00" in latex
+    assert r"\#2 & 5\% \& \textbackslash{}input\{x\} & 1 & 1 & 60.00" in latex
     assert r"Gene\_expression & 40.00 & 60.00 \\" in latex
 
 
