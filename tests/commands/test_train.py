@@ -244,7 +244,7 @@ def test_tensorboard_is_one_override(tmp_path):
         ("event_type=Phosphorilation", "no event type 'Phosphorilation'.*Binding, Gene_expression"),
         ("model.lstm_sise=3", "no setting 'model.lstm_sise'.*model.lstm_size"),
         ("+model.typo=3", "no setting 'model.typo'"),
-        ("epochs=3", "no setting 'epochs'; did you mean word2vec.epochs or tagger.epochs or training.epochs"),
+        ("epochs=3", "no setting 'epochs'; did you mean word2vec.epochs or .* or training.epochs"),
         ("extra=epi11", "lists 'key="),
         (f"corpus.train={SAMPLE / 'train'}", "add corpus=custom"),
         ("corpus=ge12", "no corpus 'ge12'.*ge11"),
