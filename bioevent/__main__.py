@@ -9,6 +9,7 @@ VERBS = {
     "evaluate": "score a model, or any system's files",
     "compare": "make one table of a sweep or any runs",
     "predict": "find entities, events and relations in text",
+    "interactions": "find who binds, modifies, raises or lowers whom, as a table and a network",
     "view": "draw annotations and errors on one web page",
     "check": "list a corpus's problems, counts and ceiling",
     "label": "label more text automatically, to train on",
@@ -25,7 +26,7 @@ def main() -> None:
     elif verb == "--version":
         print(f"bioevent {version('bioevent')}")
     elif verb in ("-h", "--help"):
-        lines = (f"  {name:10}{summary}" for name, summary in VERBS.items())
+        lines = (f"  {name:14}{summary}" for name, summary in VERBS.items())
         print("bioevent VERB key=value ...", "", *lines, "", "Each verb has its own --help.", sep="\n")
     else:
         print(f"error: there is no verb '{verb}'; choose one of: {', '.join(VERBS)}", file=sys.stderr)

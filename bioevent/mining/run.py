@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
@@ -49,8 +49,11 @@ class Summary:
         self.skipped += len(chunk.errors)
 
 
-def mine(settings: PredictSettings) -> Summary:
-    """Predicts for every record of the input, or goes on with the unfinished run that began to."""
+def mine(settings: PredictSettings, finish: Callable[[], None] = lambda: None) -> Summary:
+    """Predicts for every record of the input, or goes on with the unfinished run that began to.
+
+    `finish` may read the whole output. The run counts as unfinished until it returns.
+    """
     job = Job.of(settings)
     source, output = job.source, Path(settings.output)
     journal = Journal(output, is_folder=job.format in ("standoff", "brat"))
@@ -93,6 +96,7 @@ def mine(settings: PredictSettings) -> Summary:
             conf = AnnotationConf(iter_folder(output, keep_empty=True))
             for name, data in conf.files(source, conf.relation_types - extractor.relation_types).items():
                 journal.add(name, data)
+        finish()
     extractor.warn(summary.unusable)
     return summary
 
@@ -131,7 +135,8 @@ def _require_usable_entities(job: Job, first: list[Document], extractor: "Extrac
 def _what_decides_the_output(job: Job) -> dict[str, Any]:
     names = ("parser", "threshold", "entity_types", "same_types", "find_entities", "chunk")
     settings = asdict(job.settings)
-    return {"checkpoint": job.model, "folder_format": job.format} | {name: settings[name] for name in names}
+    layout = {"folder_format": job.format, "set of columns": CSV_HEADER if job.format == "csv" else None}
+    return {"checkpoint": job.model} | layout | {name: settings[name] for name in names}
 
 
 def _pass_written(chunks: Iterator[Chunk], job: Job, journal: Journal) -> tuple[Summary, set[int]]:

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Mention, Normalization, Relation, Span
@@ -47,10 +47,17 @@ class Row(NamedTuple):
     argument_offsets: str
     sentence_start: int
     sentence_end: int
+    theme: str
+    cause: str
+    site: str
 
 
-# Without the mark, Excel reads UTF-8 as a local code page, which garbles Greek letters.
-CSV_HEADER = f"{BYTE_ORDER_MARK}{','.join(Row._fields)}\r\n"
+def csv_header(columns: Iterable[str]) -> str:
+    """Without the byte-order mark, Excel reads UTF-8 as a local code page, which garbles Greek letters."""
+    return f"{BYTE_ORDER_MARK}{','.join(columns)}\r\n"
+
+
+CSV_HEADER = csv_header(Row._fields)
 
 
 def table_rows(documents: Iterable[Document], entities: bool = False) -> list[Row]:
@@ -68,6 +75,7 @@ def format_rows(rows: Iterable[Iterable[object]]) -> str:
     return lines.getvalue()
 
 
+@lru_cache(maxsize=1024)  # Ids, types and names recur from row to row.
 def _cell(text: str) -> str:
     """An apostrophe keeps a spreadsheet from computing a cell, or from making a date of SEPT2."""
     text = _CONTROL.sub(" ", _shortened(text))
@@ -76,6 +84,33 @@ def _cell(text: str) -> str:
 
 def _shortened(text: str) -> str:
     return text if len(text) <= MAX_CELL_CHARACTERS else f"{text[: MAX_CELL_CHARACTERS - 1]}…"
+
+
+def _fillers(items: Iterable[Mention | Event | Relation], role: str) -> list[Mention | Event]:
+    """What has this role in any of them. Theme2 is a Theme too."""
+    return [
+        argument.filler
+        for item in items
+        if not isinstance(item, Mention)
+        for link, argument in zip(item.links, item.arguments, strict=True)
+        if link.role == role
+    ]
+
+
+def _under(items: Iterable[Mention | Event | Relation]) -> list[Mention | Event | Relation]:
+    """They, and their themes at any depth."""
+    found = list(items)
+    seen = {item.id for item in found}
+    for item in found:
+        for theme in _fillers([item], "Theme"):
+            if theme.id not in seen:
+                seen.add(theme.id)
+                found.append(theme)
+    return found
+
+
+def _names(items: Iterable[Mention | Event | Relation]) -> str:
+    return "; ".join(dict.fromkeys(item.text for item in items if isinstance(item, Mention)))
 
 
 class _Rows:
@@ -121,6 +156,9 @@ class _Rows:
             argument_offsets="" if isinstance(item, Mention) else self.in_offsets(item),
             sentence_start=evidence.start,
             sentence_end=evidence.end,
+            theme=_names(_under(_fillers([item], "Theme"))),
+            cause=_names(_under(_fillers([item], "Cause"))),
+            site=_names(_fillers(_under([item]), "Site")),
         )
 
     def _describer(self, name: Callable[[Mention], str]) -> Callable[[Event | Relation], str]:

@@ -164,7 +164,9 @@ def test_a_brat_project_trains_holds_out_and_predicts_for_brat(own_corpus, tmp_p
         "report=a.json",
         cwd=tmp_path,
     )
-    run("evaluate", f"gold={own_corpus}", "checkpoint=run", "report=b.json", cwd=tmp_path)
+    run(
+        "evaluate", f"gold={own_corpus}", "checkpoint=run", "keep_trained=true", "report=b.json", cwd=tmp_path
+    )
     assert report(tmp_path / "a.json")["events"] == report(tmp_path / "b.json")["events"]
     assert before == {path: path.read_bytes() for path in own_corpus.iterdir()}
 

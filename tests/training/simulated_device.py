@@ -171,14 +171,14 @@ def main(folder, *recipes):
     from bioevent.corpora.corpus import SAMPLE
     from bioevent.training import fitting
 
-    texts = [document.text for document in bioevent.read(SAMPLE / "devel")[:2]]
+    annotated = bioevent.read(SAMPLE / "devel")[:2]
     for number, recipe in enumerate(recipes):
         output, most_waits = Path(folder, str(number)), {}
         fitting.Trainer = partial(trainer_on_device, most_waits)
         with Simulation():
             bioevent.train_model(*json.loads(recipe), "trainer.accelerator=gpu", f"output={output}")
             extractor = bioevent.load(output, "gpu")
-            documents = texts if extractor.tagger else bioevent.read(SAMPLE / "devel")[:2]
+            documents = [*annotated, annotated[0].text] if extractor.tagger else annotated
             on_device = extractor(documents)
         on_cpu = bioevent.load(output, "cpu")(documents)
         answers = [

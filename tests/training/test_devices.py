@@ -15,7 +15,7 @@ SIMULATION = Path(__file__).with_name("simulated_device.py")
 
 def test_every_recipe_stays_on_the_device_and_seldom_waits_for_it(tmp_path):
     bert = f"model.transformer={write_bert(tmp_path / 'bert')}"
-    short = "training.epochs=1", "tagger.epochs=0"
+    short = "training.epochs=1", "training.validations=0", "tagger.epochs=0"
     recipes = {
         "default": ["training.validations=1"],
         "one type": [*short, "event_type=Binding", "ensemble=2"],

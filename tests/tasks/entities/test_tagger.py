@@ -12,6 +12,7 @@ from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder
 from bioevent.tasks.entities.spans import Run, named_sentences
+from bioevent.tasks.entities.targets import SpanBatch
 
 TEXT = "The phosphorylation of TRAF2 inhibits CD40."
 
@@ -32,8 +33,12 @@ def test_only_entities_of_whole_tokens_in_one_sentence_are_learnt():
 def test_a_sentence_scores_the_same_alone_and_in_a_batch(sample_run):
     tagger = bioevent.load(sample_run, "cpu").tagger
     examples = [tagger.example(named) for named in named_sentences(read_folder(SAMPLE / "devel")[0])]
-    alone = torch.cat([tagger.network(tagger.batch([example])) for example in examples])
-    torch.testing.assert_close(tagger.network(tagger.batch(examples)), alone, atol=1e-3, rtol=1e-3)
+    alone = torch.cat(
+        [tagger.network(SpanBatch.of([example], tagger.coupling.values)) for example in examples]
+    )
+    torch.testing.assert_close(
+        tagger.network(SpanBatch.of(examples, tagger.coupling.values)), alone, atol=1e-3, rtol=1e-3
+    )
 
 
 def test_the_sample_is_scored_from_text_alone(sample_run, tmp_path):
