@@ -19,6 +19,7 @@ hydra:
       checkpoint=PATH   a model, as for predict. Without it, the input's own events and relations are read
       input=PATH        anything that predict reads; without a model, a standoff or brat folder, PubTator,
                         or the .jsonl file of a prediction
+      corpus=NAME       instead: its devel split, or with split=NAME its train or test split
       output=DIR        a new folder, for statements.csv, edges.csv, network.graphml and index.html
       threshold=0.7     leave out less confident statements
       mapping=FILE      which part your own entity, event and relation types play

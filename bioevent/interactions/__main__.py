@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from bioevent.commands.launch import launch
+from bioevent.commands.sources import choose_source
 from bioevent.errors import SKIPPED_RECORDS, Interrupted
 from bioevent.interactions.folder import PAGE
 from bioevent.interactions.run import find_interactions
@@ -14,6 +15,7 @@ log = logging.getLogger("bioevent.interactions")
 
 
 def main(settings: InteractionsSettings) -> None:
+    settings.input = str(choose_source("input", settings.input, settings.corpus, settings.split, "read"))
     try:
         summary = find_interactions(settings)
     except Interrupted as stop:

@@ -42,6 +42,7 @@ class Summary:
 
 def find_interactions(settings: InteractionsSettings) -> Summary:
     """Mines the input, or reads its annotations, and writes the output folder."""
+    assert settings.input
     source, output = Path(settings.input), Path(settings.output)
     if not source.exists():
         raise InputError(Problem(source, None, "no such file or folder", "check the path"))
@@ -77,7 +78,7 @@ def find_interactions(settings: InteractionsSettings) -> Summary:
             mining = replace(settings, output=str(output / DOCUMENTS), threshold=0.0)
             summary.skipped = mine(mining, finish=write_mined).skipped
         else:
-            write(iter_with_answers(source, on_error=skip))
+            write(iter_with_answers(source, settings.corpus.given, settings.corpus.pattern, on_error=skip))
     if summary.unmapped:
         level = logging.INFO if summary.statements else logging.WARNING
         log.log(
