@@ -1,7 +1,7 @@
 """The batches that Lightning draws from the training examples."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence, Sized
+from collections.abc import Callable, Collection, Iterator, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -33,16 +33,28 @@ def add_frozen_states(examples: Sequence[Example], transformer: Transformer, dev
 
 
 class LengthBatches(Sampler[list[int]]):
-    """One process's share of an epoch's batches, which depend on the seed and the epoch alone."""
+    """One process's share of an epoch's batches, which depend on the seed and the epoch alone.
+
+    The sentences in `alternating` take turns: each is in every second epoch.
+    """
 
     def __init__(
-        self, lengths: Sequence[int], max_tokens: int, seed: int, rank: int = 0, processes: int = 1
+        self,
+        lengths: Sequence[int],
+        max_tokens: int,
+        seed: int,
+        rank: int = 0,
+        processes: int = 1,
+        alternating: Collection[int] = (),
     ) -> None:
         self.lengths, self.max_tokens, self.seed = lengths, max_tokens, seed
         self.rank, self.processes = rank, processes
         self.epoch = 0
-        total = sum(1 for _ in batches_by_length(lengths, max_tokens))
-        self.steps = -(-total // processes)
+        always = sorted(set(range(len(lengths))) - set(alternating))
+        by_length = sorted(alternating, key=lengths.__getitem__)
+        self.turns = [always + by_length[turn::2] for turn in (0, 1)]
+        most = max(len(list(batches_by_length(lengths, max_tokens, turn))) for turn in self.turns)
+        self.steps = -(-most // processes)
 
     def set_epoch(self, epoch: int) -> None:
         self.epoch = epoch
@@ -52,10 +64,11 @@ class LengthBatches(Sampler[list[int]]):
 
     def __iter__(self) -> Iterator[list[int]]:
         chance = random.Random(f"{self.seed} {self.epoch}")
-        order = chance.sample(range(len(self.lengths)), len(self.lengths))
+        turn = self.turns[self.epoch % 2]
+        order = chance.sample(turn, len(turn))
         batches = list(batches_by_length(self.lengths, self.max_tokens, order))
         chance.shuffle(batches)
-        # Processes must take equally many steps, so the last may repeat one of the first batches.
+        # Epochs and processes must take equally many steps, so the last may repeat one of the first batches.
         for step in range(self.steps):
             yield batches[(step * self.processes + self.rank) % len(batches)]
 
@@ -70,15 +83,15 @@ class TrainingData(LightningDataModule):
         devel: Sequence[Document],
         batch_tokens: int,
         seed: int,
+        alternating: Collection[int] = (),
     ) -> None:
         super().__init__()
         self.examples, self.collate, self.devel = examples, collate, devel
-        self.batch_tokens, self.seed = batch_tokens, seed
+        self.batch_tokens, self.seed, self.alternating = batch_tokens, seed, alternating
 
     def batches(self, rank: int, processes: int) -> LengthBatches:
-        return LengthBatches(
-            [len(example) for example in self.examples], self.batch_tokens, self.seed, rank, processes
-        )
+        lengths = [len(example) for example in self.examples]
+        return LengthBatches(lengths, self.batch_tokens, self.seed, rank, processes, self.alternating)
 
     def train_dataloader(self) -> DataLoader[Tensors]:
         assert self.trainer

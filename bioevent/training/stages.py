@@ -104,6 +104,10 @@ class Stages:
     def _fit(self, models: list[Model], examples: list[Example], training: TrainingSettings) -> list[Model]:
         """`models` are whole ensembles, in a row. The last trains in this process, and is validated."""
         networks, size = [], self.settings.ensemble
+        # A third of the tokens are in sentences without events, which teach little.
+        eventless = (
+            [] if self.settings.model.is_paper else [i for i, e in enumerate(examples) if e.is_eventless]
+        )
         for number, model in enumerate(models):
             seed, is_last = self.settings.seed + number % size, model is models[-1]
             name = "all" if model.predicts_every_type else model.event_types[0]
@@ -113,9 +117,8 @@ class Stages:
                 if is_last
                 else JointModule(model, replace(training, validations=0), seed)
             )
-            data = TrainingData(
-                examples, Batch.of, self.recipe.devel if is_last else [], training.batch_tokens, seed
-            )
+            devel = self.recipe.devel if is_last else []
+            data = TrainingData(examples, Batch.of, devel, training.batch_tokens, seed, eventless)
             networks.append(self._start(Stage(name, folder_name(name), module, data), here=is_last))
         return [
             replace(model, network=self.workers.result(network))
