@@ -27,7 +27,7 @@ from bioevent.training.transfer import transfer
 log = logging.getLogger(__name__)
 
 # Beside an event model the tagger gets a shorter schedule, which on GE11 costs it nothing.
-SCHEDULE: dict[str, Any] = {"min_epochs": 5, "steps": 1000}
+SCHEDULE: dict[str, Any] = {"min_epochs": 6, "steps": 1200}
 SCHEDULE_ALONE = {"min_epochs": 10, "steps": 1500}
 
 

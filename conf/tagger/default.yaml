@@ -1,4 +1,4 @@
-epochs: null      # by default 5 (10 if it trains alone), or more for a small corpus. 0: no tagger
+epochs: null      # by default 6 (10 if it trains alone), or more for a small corpus. 0: no tagger
 size: 128         # of its Bi-LSTM, in each direction
 unlabelled: null  # text in any input format, whose statistics describe names that training never showed
 dictionary: null  # a text file of names, one a line

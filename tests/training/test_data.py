@@ -25,6 +25,18 @@ def test_processes_take_equally_many_steps_and_cover_every_sentence(lengths, pro
     assert all(len(batch) * max(lengths[i] for i in batch) <= 40 for batch in batches)
 
 
+@given(st.lists(st.integers(1, 30), min_size=2, max_size=60), st.data())
+def test_alternating_sentences_come_in_one_of_two_epochs_and_the_others_in_both(lengths, data):
+    alternating = data.draw(st.sets(st.integers(0, len(lengths) - 1)))
+    batches, epochs = LengthBatches(lengths, 40, 1, alternating=alternating), []
+    for epoch in range(2):
+        batches.set_epoch(epoch)
+        assert len(list(batches)) == len(batches)
+        epochs.append({index for batch in batches for index in batch})
+    assert epochs[0] ^ epochs[1] == alternating
+    assert epochs[0] | epochs[1] == set(range(len(lengths)))
+
+
 def corpus(folder, *names):
     for name in names:
         marked = f"[T1 Protein A] is [T2 Making made] in {folder.name} {name}."
