@@ -12,7 +12,14 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from bioevent.commands.config import PATH_KEYS, as_overrides, compose_config, named_corpus, to_settings
+from bioevent.commands.config import (
+    PATH_KEYS,
+    as_overrides,
+    compose_config,
+    is_corpus_folder,
+    named_corpus,
+    to_settings,
+)
 from bioevent.commands.launch import launch
 from bioevent.commands.sweeps import is_tuning
 from bioevent.errors import BioeventError
@@ -21,7 +28,7 @@ from bioevent.settings import TrainSettings
 from bioevent.storage import CONFIG_FILE, REPORT_FILE
 
 # The settings of `trainer` that decide the model, and so cannot change when a run is resumed.
-SCHEDULE_KEYS = ("trainer.fast_dev_run", "trainer.limit_train_batches")
+SCHEDULE_KEYS = ("trainer.precision", "trainer.fast_dev_run", "trainer.limit_train_batches")
 
 
 def configure(*overrides: str) -> TrainSettings:
@@ -68,7 +75,7 @@ def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
     for key in PATH_KEYS:
         if path := OmegaConf.select(config, key):
             OmegaConf.update(config, key, str(Path(path).absolute()))
-    config.extra = [str(Path(name).absolute()) if "/" in name else name for name in config.extra]
+    config.extra = [str(Path(name).absolute()) if is_corpus_folder(name) else name for name in config.extra]
     settings = to_settings(_resumed(config, overrides) if config.resume else config, TrainSettings)
     settings.extra_corpora = [named_corpus(name) for name in settings.extra if name != settings.corpus.name]
     for extra in settings.extra_corpora:  # The setting for the user's own folder is for their others too.

@@ -44,13 +44,13 @@ class Workers:
     does the tasks itself, so a small job is not slower for having workers.
     """
 
-    def __init__(self, cores: int = 1, warm_up: Task = bool) -> None:
+    def __init__(self, cores: int = 1, warm_up: Task = os.getpid) -> None:
         self.cores, self._warm_up = cores, warm_up
         self._waiting: dict[Future[Any], Task] = {}  # oldest first
         self._processes: list[_Process] = []
         # Each thread looks after one worker. Threads, and so workers, start only when there are tasks.
-        self._threads = ThreadPoolExecutor(max(cores - 1, 1), initializer=self._start_worker)
-        self._thread = threading.local()
+        self._pool = ThreadPoolExecutor(max(cores - 1, 1), initializer=self._start_worker)
+        self._local = threading.local()
         self._is_closed = False
 
     def __enter__(self) -> Self:
@@ -62,7 +62,7 @@ class Workers:
         self._waiting.clear()
         for process in self._processes:
             process.kill()
-        self._threads.shutdown(cancel_futures=True)
+        self._pool.shutdown(cancel_futures=True)
         for process in self._processes:
             process.close()
 
@@ -73,13 +73,13 @@ class Workers:
             future.set_result(function(*arguments))
         else:
             self._waiting[future] = partial(function, *arguments)
-            self._threads.submit(self._run, future, lambda task: self._thread.process.run(task))
+            self._pool.submit(self._claim_and_run, future, self._send_to_worker)
         return future
 
     def result(self, future: Future[Result]) -> Result:
         """Rather than wait idle for it, this process takes on the tasks that no worker has begun."""
         while not future.done() and (waiting := list(self._waiting)):
-            self._run(future if future in waiting else waiting[0], lambda task: task())
+            self._claim_and_run(future if future in waiting else waiting[0], lambda task: task())
         return future.result()
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result]]:
@@ -93,19 +93,22 @@ class Workers:
         for oldest, future in ahead:
             yield oldest, self.result(future)
 
-    def _run(self, future: Future[Any], run: Callable[[Task], Any]) -> None:
+    def _claim_and_run(self, future: Future[Any], execute: Callable[[Task], Any]) -> None:
         if task := self._waiting.pop(future, None):  # Of two threads that want it, only one gets it.
             try:
-                future.set_result(run(task))
+                future.set_result(execute(task))
             except Exception as error:
                 future.set_exception(error)
 
     def _start_worker(self) -> None:
-        self._thread.process = _Process()
-        self._processes.append(self._thread.process)
-        if not self._is_closed:
-            with suppress(Exception):  # Its first task then fails for the same reason, and says so.
-                self._thread.process.run(self._warm_up)
+        with suppress(Exception):  # Its first task then fails for the same reason, and says so.
+            self._send_to_worker(self._warm_up)
+
+    def _send_to_worker(self, task: Task) -> Any:
+        if not hasattr(self._local, "process"):
+            self._local.process = _Process()
+            self._processes.append(self._local.process)
+        return None if self._is_closed else self._local.process.run(task)
 
 
 class _Process(subprocess.Popen[bytes]):
@@ -140,27 +143,30 @@ class _Process(subprocess.Popen[bytes]):
 def _serve() -> None:
     """Takes tasks from standard input, and answers on standard output."""
     tasks: SimpleQueue[bytes] = SimpleQueue()
+    # The pipes move off the standard streams. A library's printing would pass for an answer, and on Windows
+    # a thread that waits on standard input blocks the import of compiled modules.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
 
     def listen() -> None:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
-                tasks.put(pickle.load(sys.stdin.buffer))
+                tasks.put(pickle.load(requests))
         os._exit(0)  # The parent has gone, so stop at once, even in mid-task.
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent reports it.
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a library prints must not pass for an answer.
     log_to_console(int(sys.argv[1]))
     threading.Thread(target=listen, daemon=True).start()
-    answer: tuple[Any, Exception | None]
     while True:
         try:
-            answer = pickle.loads(tasks.get())(), None
+            answer = pickle.dumps((pickle.loads(tasks.get())(), None))
         except Exception as error:
-            error.add_note(traceback.format_exc())
-            answer = None, error
+            # Only the user's errors are sure to survive pickling. Any other is a bug, with a traceback.
+            is_users = isinstance(error, BioeventError | OSError)
+            answer = pickle.dumps((None, error if is_users else RuntimeError(traceback.format_exc())))
         with suppress(BrokenPipeError):
-            pickle.dump(answer, answers)
+            answers.write(answer)
             answers.flush()
 
 

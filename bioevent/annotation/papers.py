@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from bioevent.annotation.document import Document
 
-PAPER = re.compile(r"(PMID|PMC)[-_]?(\d+)", re.IGNORECASE)
+PAPER = re.compile(r"(?<![a-z])(PMID|PMC)[-_ ]?(\d+)", re.IGNORECASE)
 # As PubMed, PubTator and BioC name their records. A shorter number is more likely a row's.
 BARE_PMID = re.compile(r"\d{6,8}")
 # Two papers may well share a heading or a sentence that is shorter than this.
@@ -19,7 +19,7 @@ NOT_RECORDED = "(not recorded)"
 def paper_of(document_id: str) -> str | None:
     """ "PMC-123" for both "PMC-123-04-Results" and "PMC123-01-Introduction"; None if the name gives no id."""
     name = PurePosixPath(document_id).name
-    match = PAPER.match(f"PMID-{name}" if BARE_PMID.fullmatch(re.split("[.~]", name)[0]) else name)
+    match = PAPER.search(f"PMID-{name}" if BARE_PMID.fullmatch(re.split("[.~]", name)[0]) else name)
     return f"{match[1].upper()}-{int(match[2])}" if match else None
 
 

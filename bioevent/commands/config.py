@@ -92,9 +92,13 @@ def to_settings(config: DictConfig, schema: type[Settings]) -> Settings:
     return cast(Settings, OmegaConf.to_object(config))
 
 
+def is_corpus_folder(name: str) -> bool:
+    return not (CONF / "corpus" / f"{name}.yaml").is_file() and Path(name).is_dir()
+
+
 def named_corpus(name: str) -> Corpus:
     """A corpus of `conf/corpus`, or else a folder of training documents."""
-    is_folder = not (CONF / "corpus" / f"{name}.yaml").is_file() and Path(name).is_dir()
+    is_folder = is_corpus_folder(name)
     corpus = cast(
         Corpus,
         OmegaConf.to_object(compose_config("check", [f"corpus={'custom' if is_folder else name}"]).corpus),

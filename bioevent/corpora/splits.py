@@ -58,13 +58,13 @@ def make_splits(
             splits = [_fold(train, groups, number, folds, trained_on) for number in range(1, folds + 1)]
         elif corpus.holdout and groups:
             splits = [
-                _without(
+                _holding_out(
                     "held-out part of train", train, _hold_out(train, groups, corpus.holdout), trained_on
                 )
             ]
             log.info(
                 "%s, so %d of %d documents are held out.",
-                "There is no devel folder" if use_devel else "Devel is left alone",
+                "There is no devel folder" if use_devel else "score_on=holdout ignores devel",
                 len(splits[0].devel),
                 len(train),
             )
@@ -92,7 +92,7 @@ def make_splits(
 
 
 def cut_short(split: Split, size: int) -> Split:
-    """The first `size` documents of each side, and the first of those with each type that they lack."""
+    """Keeps the first `size` documents of each side, and any later one that adds a new type."""
 
     def few(documents: list[Document]) -> list[Document]:
         kept, seen = list[Document](), set[object]()
@@ -134,7 +134,7 @@ def _split(name: str, train: list[Document], devel: list[Document], trained_on: 
     return Split("training data" if overlap.scored else name, train, scored, overlap)
 
 
-def _without(name: str, documents: list[Document], held: Sequence[Group], trained_on: Set[str]) -> Split:
+def _holding_out(name: str, documents: list[Document], held: Sequence[Group], trained_on: Set[str]) -> Split:
     ids = {document.id for group in held for document in group}
     if not 0 < len(ids) < len(documents):
         raise BioeventError(
@@ -146,9 +146,10 @@ def _without(name: str, documents: list[Document], held: Sequence[Group], traine
 
 
 def _groups(documents: Sequence[Document]) -> list[Group]:
-    """Documents that share a paper or a text stay together. No seed changes the order, so runs compare."""
+    """Documents that share a paper or a text stay together. Ordered by hash, whatever the seed."""
     same = nx.utils.UnionFind()
     for index, document in enumerate(documents):
+        # By its paper, and by its text unless that is a bare heading.
         same.union(index, *(each for each in fingerprints([document]) if is_among(document, {each})))
     groups: dict[object, Group] = {}
     for index, document in enumerate(documents):
@@ -164,7 +165,7 @@ def _fold(
     documents: list[Document], groups: list[Group], number: int, folds: int, trained_on: Set[str]
 ) -> Split:
     held = groups[round((number - 1) / folds * len(groups)) : round(number / folds * len(groups))]
-    return _without(f"train, fold {number} of {folds}", documents, held, trained_on)
+    return _holding_out(f"train, fold {number} of {folds}", documents, held, trained_on)
 
 
 def _hold_out(documents: Sequence[Document], groups: Sequence[Group], share: float) -> list[Group]:

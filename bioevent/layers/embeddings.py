@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from bioevent.layers.batch import Tokens
 from bioevent.layers.dropout import hide_rows
 from bioevent.layers.inputs import Vocabulary
-from bioevent.layers.tensors import beside
+from bioevent.layers.tensors import to_device_of
 from bioevent.layers.transformer import Transformer
 from bioevent.settings import ModelSettings
 
@@ -50,7 +50,7 @@ class Embeddings(nn.Module):
         parts = [
             self._hide(tokens.vectors + self.words(tokens.words), word_dropout),
             self._hide(self.tags(tokens.tags), self.settings.word_dropout * ~tokens.is_entity)
-            + self.corpora(beside(tokens.words, tokens.corpora)),
+            + self.corpora(to_device_of(tokens.words, tokens.corpora)),
         ]
         if self.spellings is not None:
             parts.append(self._hide(self.spellings(tokens.spellings), word_dropout))

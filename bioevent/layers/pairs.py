@@ -11,7 +11,7 @@ from bioevent.layers.batch import Nodes
 from bioevent.layers.dropout import Dropout
 from bioevent.layers.inputs import Vocabulary
 from bioevent.layers.paths import Paths, Trees
-from bioevent.layers.tensors import beside, take
+from bioevent.layers.tensors import take, to_device_of
 from bioevent.layers.tree_lstm import BidirectionalTreeLSTM
 from bioevent.settings import ModelSettings
 
@@ -57,7 +57,7 @@ class TreeEncoder(nn.Module):
         self.row_names["dependencies"] = vocabulary.dependencies
 
     def forward(self, states: Tensor, nodes: Nodes, trees: Trees) -> Pairs:
-        tokens, types = beside(states, nodes.tokens), beside(states, nodes.types)
+        tokens, types = to_device_of(states, nodes.tokens), to_device_of(states, nodes.types)
         inputs = self.tree_input(states) + self.dependencies(trees.labels)
         inputs = inputs.index_add(0, tokens, self.token_types(types).to(inputs.dtype))
         up, down = self.tree(inputs, trees.forest, nodes.tokens)  # [tokens, size] and [nodes, size]
@@ -69,7 +69,7 @@ class TreeEncoder(nn.Module):
         def between(first: np.ndarray, second: np.ndarray) -> Tensor:
             start, end = nodes.tokens[first], nodes.tokens[second]
             paths = Paths.between(start, end, trees)
-            layout = self.layout(beside(states, _layout(start, end, paths, nodes)))
+            layout = self.layout(to_device_of(states, _layout(start, end, paths, nodes)))
             return take(as_first, first) + take(as_second, second) + self.top(take(up, paths.top)) + layout
 
         return Pairs(nodes, node_states, between)

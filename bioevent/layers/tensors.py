@@ -41,13 +41,13 @@ def cpu_has_bfloat16() -> bool:
     return bool(torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported())
 
 
-def beside(tensor: Tensor, array: np.ndarray | Tensor) -> Tensor:
+def to_device_of(tensor: Tensor, array: np.ndarray | Tensor) -> Tensor:
     """The array as a tensor on the same device as `tensor`."""
     return torch.as_tensor(array).to(tensor.device, non_blocking=True)
 
 
 def take(tensor: Tensor, rows: np.ndarray) -> Tensor:
-    return tensor.index_select(0, beside(tensor, rows))
+    return tensor.index_select(0, to_device_of(tensor, rows))
 
 
 def join(arrays: Iterable[np.ndarray]) -> Tensor:
@@ -60,13 +60,13 @@ def table(rows: Iterable[tuple[int, ...]], columns: int) -> np.ndarray:
 
 
 def softmax_loss(logits: Tensor, labels: np.ndarray, weights: np.ndarray | Tensor) -> Tensor:
-    losses = functional.cross_entropy(logits.float(), beside(logits, labels), reduction="none")
-    return (losses * beside(logits, weights)).sum()
+    losses = functional.cross_entropy(logits.float(), to_device_of(logits, labels), reduction="none")
+    return (losses * to_device_of(logits, weights)).sum()
 
 
 def sigmoid_loss(logits: Tensor, labels: np.ndarray, weights: np.ndarray | Tensor) -> Tensor:
-    gold = beside(logits, labels.astype(np.float32))
-    weights = beside(logits, weights) * (gold != IGNORED)
+    gold = to_device_of(logits, labels.astype(np.float32))
+    weights = to_device_of(logits, weights) * (gold != IGNORED)
     return functional.binary_cross_entropy_with_logits(logits.float(), gold, weights, reduction="sum")
 
 

@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bioevent.layers.tensors import beside, take
+from bioevent.layers.tensors import take, to_device_of
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Schedule:
         level_nodes = np.bincount(levels, minlength=1).tolist()
         level_edges = np.bincount(levels[targets], minlength=len(level_nodes)).tolist()
         indices = order, places, places[sources[edge_order]], places[targets[edge_order]]
-        return cls(level_nodes, level_edges, *(beside(like, array) for array in indices))
+        return cls(level_nodes, level_edges, *(to_device_of(like, array) for array in indices))
 
 
 @dataclass

@@ -67,8 +67,11 @@ class Job:
         # On a CPU, torch keeps a kernel for each of a thousand batch shapes, which seldom recur here.
         for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
             os.environ.setdefault(variable, "16")
+        from bioevent.model.devices import take_own_gpu
         from bioevent.model.extractor import load
 
+        if (device or self.settings.device) != "cpu":
+            take_own_gpu()
         options = {
             name: getattr(self.settings, name) for name in ("entity_types", "same_types", "parser", "cache")
         }
@@ -98,9 +101,6 @@ def run_on_worker(job: Job, documents: Sequence[Document]) -> Result:
     global _loaded
     with _turn:
         if _loaded is None or _loaded[0] != job:
-            from bioevent.model.devices import take_own_gpu
-
-            take_own_gpu()
             _loaded = None  # Frees the old model first.
             _loaded = job, job.load()
         return job.run(_loaded[1], documents)

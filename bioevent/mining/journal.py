@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from bioevent.errors import BioeventError
-from bioevent.mining.outputs import ITSELF
+from bioevent.mining.outputs import SINGLE_FILE
 from bioevent.model.entity_types import Unusable
 from bioevent.storage import PARTIAL, require_unused, sole_writer, write_atomically, write_json
 
@@ -67,7 +67,7 @@ class Journal:
     def write(self, files: dict[str, str], input_digest: str, unusable: Unusable) -> None:
         """Adds one chunk."""
         old = self.state
-        written = old.pending.get(ITSELF, "").encode()
+        written = old.pending.get(SINGLE_FILE, "").encode()
         size, checksum = old.size + len(written), zlib.crc32(written, old.checksum)
         counts = dict(unusable.entities), unusable.raw
         self.state = State(old.settings, old.chunks + 1, input_digest, *counts, size, checksum, files)

@@ -21,7 +21,7 @@ from bioevent.storage import PARTIAL, file_suffix
 
 OutputFormat = Format | Literal["jsonl", "csv"]
 # The name, below the output's path, of an output that is one file.
-ITSELF = ""
+SINGLE_FILE = ""
 _FILE_FORMATS: dict[str, OutputFormat] = {".csv": "csv", ".jsonl": "jsonl"}
 
 
@@ -47,7 +47,7 @@ def write(
             if chosen in ("jsonl", "csv"):
                 with draft.open("x", encoding="utf-8", newline="") as file:
                     file.write(CSV_HEADER if chosen == "csv" else "")
-                    file.writelines(format_output([document], chosen)[ITSELF] for document in checked)
+                    file.writelines(format_output([document], chosen)[SINGLE_FILE] for document in checked)
             else:
                 _write_folder(documents_of(reject_collisions(checked, path)), draft, chosen)
             _require_new(path)  # Writing may have taken hours.
@@ -70,9 +70,9 @@ def format_output(
 ) -> dict[str, str]:
     """The text to add to each file of an output."""
     if format == "jsonl":
-        return {ITSELF: "".join(map(format_record, documents))}
+        return {SINGLE_FILE: "".join(map(format_record, documents))}
     if format == "csv":
-        return {ITSELF: format_rows(table_rows(documents, entity_rows))}
+        return {SINGLE_FILE: format_rows(table_rows(documents, entity_rows))}
     return {name: text for document in documents for name, text in format_files(document, format).items()}
 
 

@@ -21,7 +21,7 @@ from bioevent.mining.collisions import reject_collisions
 from bioevent.mining.cores import run_on_cores
 from bioevent.mining.job import Job
 from bioevent.mining.journal import Journal
-from bioevent.mining.outputs import ITSELF
+from bioevent.mining.outputs import SINGLE_FILE
 from bioevent.mining.table import CSV_HEADER
 from bioevent.model.entity_types import HOW_TO_MAP, Unusable, describe_counts
 from bioevent.progress import progress_bar
@@ -62,7 +62,7 @@ def mine(settings: PredictSettings, finish: Callable[[], None] = lambda: None) -
     total = _count_documents(job) if is_annotated(source) else None
     chunks = _read_chunks(job, journal)
     first = next(chunks, Chunk())
-    if not first.documents:  # The fault is then the whole input's.
+    if not first.documents:  # If a whole chunk of records is bad, the input is refused.
         raise first.errors[0] if first.errors else InputError(Problem(source, None, "no text here", READABLE))
     chunks = chain([first], chunks)
 
@@ -73,7 +73,7 @@ def mine(settings: PredictSettings, finish: Callable[[], None] = lambda: None) -
         _require_usable_entities(job, first.documents, extractor)
 
     with journal.open(_what_decides_the_output(job)):
-        summary, incomplete = _pass_written(chunks, job, journal)
+        summary, incomplete = _skip_written_chunks(chunks, job, journal)
         _write_again(incomplete, job, journal, extractor)
         results = (
             run_on_cluster(settings.scheduler, job, chunks)
@@ -86,7 +86,7 @@ def mine(settings: PredictSettings, finish: Callable[[], None] = lambda: None) -
                 for error in chunk.errors:
                     log.warning("skipped %s", error.problems[0])
                 if job.format == "csv" and not journal.state.chunks:
-                    files = {ITSELF: CSV_HEADER + files[ITSELF]}
+                    files = {SINGLE_FILE: CSV_HEADER + files[SINGLE_FILE]}
                 summary.count(chunk)
                 summary.unusable += unusable
                 summary.found += found
@@ -116,7 +116,7 @@ def _read_chunks(job: Job, journal: Journal) -> Iterator[Chunk]:
 
 
 def _require_usable_entities(job: Job, first: list[Document], extractor: "Extractor") -> None:
-    """An input with none would give no events, after hours. It is read only until one turns up."""
+    """Fails early if no entity has a type that the model knows. It reads only until one turns up."""
     unknown: Counter[str] = Counter()
     entities = sum(len(document.entities) for document in first)
     if not entities or extractor.count_unusable(first).entities.total() < entities:
@@ -139,7 +139,7 @@ def _what_decides_the_output(job: Job) -> dict[str, Any]:
     return {"checkpoint": job.model} | layout | {name: settings[name] for name in names}
 
 
-def _pass_written(chunks: Iterator[Chunk], job: Job, journal: Journal) -> tuple[Summary, set[int]]:
+def _skip_written_chunks(chunks: Iterator[Chunk], job: Job, journal: Journal) -> tuple[Summary, set[int]]:
     """Reads past what an earlier run wrote, which must have been these very documents.
 
     Also returns the numbers of the chunks that have lost a file since.

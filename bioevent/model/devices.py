@@ -35,7 +35,7 @@ def choose_device(wanted: str) -> str:
 
 @cache
 def take_own_gpu() -> FileLock | None:
-    """Numbers the mining workers of one machine, by the first lock that each can take, to spread them."""
+    """Spreads a machine's mining processes over its GPUs: each gets the number of the first free lock."""
     for number in count() if torch.cuda.device_count() > 1 else ():
         lock = FileLock(cache_folder("workers") / f"{socket.gethostname()}-{number}.lock", thread_local=False)
         with suppress(Timeout):

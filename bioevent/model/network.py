@@ -12,7 +12,7 @@ from bioevent.layers.dropout import Dropout
 from bioevent.layers.embeddings import Embeddings
 from bioevent.layers.lstm import BiLSTM
 from bioevent.layers.pairs import PairEncoder, PathEncoder, TreeEncoder
-from bioevent.layers.tensors import TYPICAL_SENTENCE_TOKENS, beside, softmax_loss, take
+from bioevent.layers.tensors import TYPICAL_SENTENCE_TOKENS, softmax_loss, take, to_device_of
 from bioevent.layers.transformer import Transformer
 from bioevent.model.examples import Batch, Labels
 from bioevent.settings import ModelSettings
@@ -50,7 +50,7 @@ class Network(nn.Module):
         return self.lstm(self.embeddings(tokens), tokens.grid)
 
     def loss(self, batch: Batch, type_weights: np.ndarray, noise: float = 0.0) -> dict[str, Tensor]:
-        """`type_weights` is [node types]. `noise` is the length of each sentence's adversarial noise."""
+        """`type_weights` is [node types]. `noise` is the L2 norm of each sentence's adversarial noise."""
         tokens, gold = batch.tokens, batch.events
         # 1. Each token is its word2vec vector and the embedding of its part of speech.
         embedded = self.embeddings(tokens)
@@ -72,7 +72,7 @@ class Network(nn.Module):
         return {"l1": l1 * scale, "l2": l2 * scale, "loss": loss * scale}
 
     def _adversarial_direction(self, embedded: Tensor, batch: Batch) -> Tensor:
-        """The change to each sentence's embeddings, of length 1, that most raises the loss.
+        """The change to each sentence's embeddings, of norm 1, that most raises the loss.
 
         The argument detector is not asked: that would double the cost of a step, and measured no better.
         """
@@ -82,8 +82,8 @@ class Network(nn.Module):
         if self.relations:
             pairs = self.tree(states, batch.nodes, batch.tokens.trees)
             loss = loss + self.relations.loss(states, grid, pairs, batch.relations)
-        (slope,) = torch.autograd.grad(loss, probe)
-        squares = slope.new_zeros(grid.shape[1]).index_add_(
-            0, beside(probe, grid.sentences), slope.square().sum(1)
+        (gradient,) = torch.autograd.grad(loss, probe)
+        squares = gradient.new_zeros(grid.shape[1]).index_add_(
+            0, to_device_of(probe, grid.sentences), gradient.square().sum(1)
         )
-        return slope * take((squares + 1e-20).rsqrt(), grid.sentences).unsqueeze(1)
+        return gradient * take((squares + 1e-20).rsqrt(), grid.sentences).unsqueeze(1)

@@ -60,9 +60,8 @@ class Pipeline:
     @torch.inference_mode()
     def predict(self, documents: Sequence[Document], threshold: float = 0.0) -> list[Document]:
         """Only the given annotations are read, and they are kept. The documents are batched together."""
-        if (
-            not self.ensembles
-        ):  # A tagger alone: the entities are its answers, so it keeps none of the input's.
+        # A tagger alone: the entities are its answers, so it keeps none of the input's.
+        if not self.ensembles:
             assert self.tagger
             return [apply_threshold(answer, threshold) for answer in self.tagger.find(documents)]
         answers = self.detect(self.parse(documents))
@@ -87,18 +86,26 @@ class Pipeline:
     @property
     def reported_types(self) -> list[str] | None:
         """The event types to score it on. None means all, even types that its training corpus lacked."""
-        return None if set(self.event_types) == self.schema.event_types.keys() else self.event_types
+        return None if self.predicts_every_type else self.event_types
+
+    @property
+    def predicts_every_type(self) -> bool:
+        return set(self.event_types) == self.schema.event_types.keys()
 
     @property
     def relation_types(self) -> set[str]:
         """The types of relation, and of attribute of an entity, that it predicts."""
-        if not self.ensembles or not self.ensembles[0].first.network.relations or self.reported_types:
+        if (
+            not self.ensembles
+            or not self.ensembles[0].first.network.relations
+            or not self.predicts_every_type
+        ):
             return set()
         labels = (label for labels in self.schema.mention_attributes.values() for label in labels)
         return {*self.schema.relation_types, *(label.partition(" ")[0] for label in labels)}
 
     def _as_input(self, document: Document) -> Document:
-        """Drops whatever is of a type that the model predicts, since brat does not say what is given."""
+        """Gives entities the model's type names, and removes annotations of the types that it predicts."""
         renamed, predicted = self.renamed_types, self.relation_types
         document = with_entity_types(
             document, {e.id: renamed[e.type] for e in document.entities if e.type in renamed}
@@ -116,20 +123,20 @@ class Pipeline:
             [s for s in each if self.schema.may_hold_events(s.entities)] for each in parsed.sentences
         ]
         sentences = [sentence for each in by_document for sentence in each]
-        opinions: list[list[tuple[Graph, set[str]]]] = [[] for _ in sentences]
-        for ensemble, event_types in zip(self.ensembles, self._decided_types(), strict=True):
+        graphs_by_sentence: list[list[tuple[Graph, set[str]]]] = [[] for _ in sentences]
+        for ensemble, event_types in zip(self.ensembles, self._types_by_ensemble(), strict=True):
             for indices, members in ensemble.encode(sentences):
                 graphs = find_events(members, [sentences[i] for i in indices], self.schema)
                 for index, graph in zip(indices, graphs, strict=True):
-                    opinions[index].append((graph, event_types))
-        merged = (merge(opinion, self.schema) for opinion in opinions)
+                    graphs_by_sentence[index].append((graph, event_types))
+        merged = (merge(graphs, self.schema) for graphs in graphs_by_sentence)
         return [
             decode(document, [next(merged) for _ in each], self.schema, self.event_types)
             for document, each in zip(parsed.documents, by_document, strict=True)
         ]
 
-    def _decided_types(self) -> list[set[str]]:
-        """For each ensemble. A type goes to its most specialised model, or else to any that learnt it."""
+    def _types_by_ensemble(self) -> list[set[str]]:
+        """A type goes to the ensemble that predicts it and the fewest others, else to one that learnt it."""
         deciders: dict[str, Ensemble] = {}
         for ensemble in sorted(self.ensembles, key=lambda ensemble: len(ensemble.first.event_types)):
             deciders = dict.fromkeys(ensemble.first.event_types, ensemble) | deciders

@@ -130,17 +130,13 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         if checkpoint["plan"] != self._plan():
             raise BioeventError(
-                "the corpus, the number of devices or the precision has changed since the run was stopped; "
+                "the corpus or the number of devices has changed since the run was stopped; "
                 "put it back, or start a new run"
             )
 
     def _plan(self) -> dict[str, Any]:
         """What must not change between stopping and resuming."""
-        return {
-            "vocabulary": self._vocabulary,
-            "processes": self.trainer.world_size,
-            "precision": self.trainer.precision,
-        }
+        return {"vocabulary": self._vocabulary, "processes": self.trainer.world_size}
 
     def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
         return batch.to(device) if isinstance(batch, Tensors) else batch

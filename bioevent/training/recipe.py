@@ -24,13 +24,21 @@ from bioevent.text.stanza_parser import StanzaParser, package_of
 from bioevent.text.vectors import WordVectors
 from bioevent.text.word2vec import vectors_from_texts
 from bioevent.training.extra import read_extra
-from bioevent.training.syntax import Teaching
-from bioevent.training.tagging import Tagging
+from bioevent.training.syntax import ParserTraining
+from bioevent.training.tagging import TaggerTraining
 from bioevent.workers import Workers
 
 log = logging.getLogger(__name__)
 
-SIZES = ("architecture", "tag_size", "lstm_size", "lstm_layers", "tree_size", "pair_size", "transformer")
+ARCHITECTURE_KEYS = (
+    "architecture",
+    "tag_size",
+    "lstm_size",
+    "lstm_layers",
+    "tree_size",
+    "pair_size",
+    "transformer",
+)
 
 
 @dataclass
@@ -39,12 +47,12 @@ class Recipe:
 
     settings: TrainSettings
     devel: list[Document]
-    start: Model | None  # the model to fine-tune
+    init_models: list[Model]  # those to fine-tune, all with one architecture and the same word vectors
     vectors: WordVectors
     transformer: Transformer | None
     corpora: dict[str, LabelledCorpus]  # the target first
-    teaching: Teaching | None
-    tagging: Tagging | None
+    teaching: ParserTraining | None
+    tagging: TaggerTraining | None
     trained_on: frozenset[str]
 
     @classmethod
@@ -52,7 +60,7 @@ class Recipe:
         start = init.models[0] if init.models else None
         transformer = start.network.embeddings.transformer if start else None
         if start:
-            settings = replace(settings, model=_sized_as(start.network.settings, settings.model))
+            settings = replace(settings, model=_with_architecture_of(start.network.settings, settings.model))
         elif settings.model.transformer:
             transformer = Transformer.pretrained(settings.model.transformer)
         extra = read_extra(settings.extra_corpora, settings.corpus, split, settings.same_types)
@@ -69,9 +77,14 @@ class Recipe:
         vectors = workers.result(new_vectors) if new_vectors else vectors
         assert vectors
 
-        teaching = Teaching.prepare(settings, sentences, teacher, vectors, init.parser) if corpora else None
-        tagging = Tagging.prepare(settings, split.train, vectors, init.tagger)
-        return cls(settings, split.devel, start, vectors, transformer, corpora, teaching, tagging, trained_on)
+        teaching = ParserTraining.prepare(settings, sentences, teacher, vectors, init) if corpora else None
+        tagging = TaggerTraining.prepare(settings, split.train, vectors, init.tagger)
+        alike = [
+            m
+            for m in init.models
+            if start and m.network.settings == start.network.settings and m.vectors == vectors
+        ]
+        return cls(settings, split.devel, alike, vectors, transformer, corpora, teaching, tagging, trained_on)
 
 
 def _existing_vectors(path: str | None, init: Checkpoint) -> WordVectors | None:
@@ -99,7 +112,7 @@ def _parse(
     if has_entities_alone(documents[settings.corpus.name]):
         if settings.extra or settings.ensemble > 1:
             raise BioeventError(
-                "entities alone train one tagger, on one corpus; leave extra= and ensemble= out"
+                "a corpus with only entities trains only a tagger; leave extra= and ensemble= out"
             )
         return {}, []
     corpora, sentences = {}, []
@@ -123,13 +136,18 @@ def _parse(
     return corpora, sentences
 
 
-def _sized_as(start: ModelSettings, wanted: ModelSettings) -> ModelSettings:
+def _with_architecture_of(start: ModelSettings, wanted: ModelSettings) -> ModelSettings:
     """A fine-tuned network has the shape of the one that it starts from."""
     if (wanted.is_paper and not start.is_paper) or wanted.transformer not in (None, start.transformer):
         raise BioeventError(
-            "the model in init= has another architecture or transformer; leave one of the two out"
+            "the model in init= has another architecture or transformer; remove init=, or else "
+            "experiment=paper or model.transformer="
         )
-    sizes = {name: getattr(start, name) for name in SIZES if getattr(start, name) != getattr(wanted, name)}
+    sizes = {
+        name: getattr(start, name)
+        for name in ARCHITECTURE_KEYS
+        if getattr(start, name) != getattr(wanted, name)
+    }
     if sizes:
         log.info(
             "As in the model of init=: %s", ", ".join(f"model.{key}={value}" for key, value in sizes.items())

@@ -77,14 +77,14 @@ def _train(settings: TrainSettings, output: Path, is_first: bool, tracker: Track
                 recipe = Recipe.prepare(settings, split, start, workers)
                 folder = output / f"fold-{fold}" if settings.folds else output
                 if not is_first:
-                    Stages(recipe, scorer, folder / "logs", workers).finish(wanted)
+                    Stages(recipe, scorer, folder / "logs", workers).train_models(wanted)
                     continue
                 if fold == 1 and not settings.resume:
                     _claim(output, recipe.settings)
                 with _logged_and_resumable(output):
                     if fold == 1 and tracker:
                         tracking.enter_context(tracker.following(flatten(_config(recipe.settings))))
-                    checkpoint = Stages(recipe, scorer, folder / "logs", workers).finish(wanted)
+                    checkpoint = Stages(recipe, scorer, folder / "logs", workers).train_models(wanted)
                     if len(wanted) > 1:
                         _save_each_type(checkpoint, wanted, folder)
                     report, found = _save_and_score(checkpoint, folder, split, scorer, settings)

@@ -42,12 +42,14 @@ class Stages:
         self.parser_network = recipe.teaching and self._start(recipe.teaching.stage)
         self.tagger_network = recipe.tagging and self._start(recipe.tagging.stage)
 
-    def finish(self, wanted: Sequence[list[str]]) -> Checkpoint:
-        """`wanted` are the event types of each model."""
+    def train_models(self, wanted: Sequence[list[str]]) -> Checkpoint:
+        """`wanted` are the event types of each model. It also waits for the parser and the tagger."""
         checkpoint = Checkpoint([], trained_on=self.recipe.trained_on)
         if self.recipe.corpora:
             checkpoint.models = (
-                self._apart(wanted) if self.settings.model.is_paper else self._from_shared(wanted)
+                self._train_each_type_alone(wanted)
+                if self.settings.model.is_paper
+                else self._train_shared_then_specialise(wanted)
             )
             checkpoint.parser = self._learnt_parser()
         if self.recipe.tagging and self.tagger_network:
@@ -55,27 +57,28 @@ class Stages:
             checkpoint.tagger = replace(self.recipe.tagging.untrained, network=network)
         return checkpoint
 
-    def _apart(self, wanted: Sequence[list[str]]) -> list[Model]:
+    def _train_each_type_alone(self, wanted: Sequence[list[str]]) -> list[Model]:
         """As published: each model sees its own type's labels only."""
-        models = []
+        started = []
         for event_types in wanted:
             corpora = {name: c.only_event_types(event_types) for name, c in self.recipe.corpora.items()}
-            models += self._fit(*self._untrained(corpora, event_types), self.settings.training)
-        return models
+            models, examples = self._untrained(corpora, event_types)
+            started += self._start_models(models, examples, self.settings.training, event_types == wanted[-1])
+        return self._wait_for(started)
 
-    def _from_shared(self, wanted: Sequence[list[str]]) -> list[Model]:
+    def _train_shared_then_specialise(self, wanted: Sequence[list[str]]) -> list[Model]:
         """One type has too few examples to learn the language from, so every model starts from all labels."""
         training, corpora = self.settings.training, self.recipe.corpora
         every_type = list(corpora[self.settings.corpus.name].schema.event_types)
         untrained, examples = self._untrained(corpora, every_type)
-        shared = self._fit(untrained, examples, training)
+        shared = self._wait_for(self._start_models(untrained, examples, training))
         if wanted == [every_type]:
             return shared
         rate = training.learning_rate * SPECIALISING_RATE
-        briefly = replace(training, epochs=training.type_epochs, learning_rate=rate, validations=0)
+        type_settings = replace(training, epochs=training.type_epochs, learning_rate=rate, validations=0)
         target_examples = [example for example in examples if example.sentence.corpus == 0]
         copies = [replace(model, event_types=event_types) for event_types in wanted for model in shared]
-        return self._fit(copies, target_examples, briefly)
+        return self._wait_for(self._start_models(copies, target_examples, type_settings))
 
     def _untrained(
         self, corpora: dict[str, LabelledCorpus], event_types: list[str]
@@ -85,14 +88,18 @@ class Stages:
         assert recipe.teaching
         schemas = [corpus.schema for corpus in corpora.values()]
         labels = Labels.learn(corpora)
-        if recipe.start:
-            labels = with_inputs_of(recipe.start.network.labels, labels)
-        models = []
+        # Each member goes on from its own counterpart, and a type's model from that type's, if there is one.
+        init_models = [
+            m for m in recipe.init_models if m.event_types in (event_types, [settings.event_type])
+        ] or recipe.init_models
+        for init_model in init_models:
+            labels = with_inputs_of(init_model.network.labels, labels)
+        models: list[Model] = []
         for seed in range(settings.seed, settings.seed + settings.ensemble):
             torch.manual_seed(seed)
             network = Network(labels, schemas, recipe.vectors.size, settings.model, recipe.transformer)
-            if recipe.start:
-                transfer(recipe.start.network, network, settings.same_types)
+            if init_models:
+                transfer(init_models[len(models) % len(init_models)].network, network, settings.same_types)
             models.append(
                 Model(network, recipe.vectors, schemas, event_types, recipe.teaching.untrained.name)
             )
@@ -101,15 +108,17 @@ class Stages:
             add_frozen_states(examples, recipe.transformer, self.device)
         return models, examples
 
-    def _fit(self, models: list[Model], examples: list[Example], training: TrainingSettings) -> list[Model]:
-        """`models` are whole ensembles, in a row. The last trains in this process, and is validated."""
-        networks, size = [], self.settings.ensemble
+    def _start_models(
+        self, models: list[Model], examples: list[Example], training: TrainingSettings, last_here: bool = True
+    ) -> list[tuple[Model, Future[Network]]]:
+        """`models` lists each ensemble's members in turn. The last trains here, with validation."""
+        started, size = [], self.settings.ensemble
         # A third of the tokens are in sentences without events, which teach little.
         eventless = (
             [] if self.settings.model.is_paper else [i for i, e in enumerate(examples) if e.is_eventless]
         )
         for number, model in enumerate(models):
-            seed, is_last = self.settings.seed + number % size, model is models[-1]
+            seed, is_last = self.settings.seed + number % size, last_here and model is models[-1]
             name = "all" if model.predicts_every_type else model.event_types[0]
             name += f"-seed{seed}" if size > 1 else ""
             module = (
@@ -119,11 +128,11 @@ class Stages:
             )
             devel = self.recipe.devel if is_last else []
             data = TrainingData(examples, Batch.of, devel, training.batch_tokens, seed, eventless)
-            networks.append(self._start(Stage(name, folder_name(name), module, data), here=is_last))
-        return [
-            replace(model, network=self.workers.result(network))
-            for model, network in zip(models, networks, strict=True)
-        ]
+            started.append((model, self._start(Stage(name, folder_name(name), module, data), here=is_last)))
+        return started
+
+    def _wait_for(self, started: Sequence[tuple[Model, Future[Network]]]) -> list[Model]:
+        return [replace(model, network=self.workers.result(network)) for model, network in started]
 
     def _start(self, stage: Stage, here: bool = False) -> Future[Any]:
         log.info("Training %s on %d sentences", stage.name, len(stage.data.examples))
@@ -131,7 +140,7 @@ class Stages:
         return workers.submit(fit, stage, self.logs, self.settings.trainer, bool(self.settings.resume))
 
     def _learnt_parser(self) -> LearntParser:
-        """Waits for the worker that trains it. This process cannot step in, as it may be inside a fit."""
+        """Waits for its worker. This process cannot train it, as validation calls this inside another fit."""
         assert self.recipe.teaching and self.parser_network
         return replace(self.recipe.teaching.untrained, network=self.parser_network.result().to(self.device))
 

@@ -1,11 +1,13 @@
 """The stage of a run that teaches the checkpoint's own parser."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 
+from bioevent.model.checkpoint import Checkpoint
 from bioevent.settings import TrainSettings
 from bioevent.tasks.syntax.parser import LearntParser
 from bioevent.tasks.syntax.targets import ParserBatch, ParserVocabulary
@@ -16,6 +18,8 @@ from bioevent.training.averaging import AveragingModule
 from bioevent.training.data import TrainingData
 from bioevent.training.fitting import Stage
 from bioevent.training.transfer import transfer
+
+log = logging.getLogger(__name__)
 
 # The teacher's labels are plentiful and consistent, so a short, fast schedule will do.
 SCHEDULE: dict[str, Any] = {
@@ -32,7 +36,7 @@ DROPOUT, SMALL_CORPUS_DROPOUT = 0.1, 0.3
 
 
 @dataclass
-class Teaching:
+class ParserTraining:
     untrained: LearntParser
     stage: Stage
 
@@ -43,14 +47,19 @@ class Teaching:
         sentences: Sequence[Sentence],
         teacher: Parser,
         vectors: WordVectors,
-        start: LearntParser | None,
-    ) -> "Teaching":
+        init: Checkpoint,
+    ) -> "ParserTraining":
         """Of the training `sentences`, the teacher has so far parsed those that may hold an event."""
         assert teacher.name
         parsed = [sentence for sentence in sentences if sentence.tree]
         is_small = sum(map(len, parsed)) < ENOUGH_TOKENS
         if is_small and teacher.name.startswith("stanza/"):
             parsed = teacher.parse(sentences)
+        if not (start := init.parser) and init.models and is_small:
+            log.warning(
+                "The model in init= has no parser of its own, so one is taught from these few sentences. "
+                "Train that model again for a better one."
+            )
         vocabulary = ParserVocabulary.learn(parsed)
         if start:
             vocabulary = vocabulary.joined_with(start.vocabulary)

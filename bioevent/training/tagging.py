@@ -32,7 +32,7 @@ SCHEDULE_ALONE = {"min_epochs": 10, "steps": 1500}
 
 
 @dataclass
-class Tagging:
+class TaggerTraining:
     untrained: Tagger
     stage: Stage
 
@@ -43,7 +43,7 @@ class Tagging:
         documents: Sequence[Document],
         vectors: WordVectors,
         start: Tagger | None,
-    ) -> "Tagging | None":
+    ) -> "TaggerTraining | None":
         """Reads all input. None if no tagger is wanted, or if there is no entity for one to learn."""
         labelled = (
             [named for d in documents for named in named_sentences(d)] if settings.tagger.epochs != 0 else []
@@ -72,6 +72,8 @@ class Tagging:
         tagger = Tagger.untrained(vocabulary, vectors, coupling, size)
         if start and (coupling is start.coupling):  # Its weights mean nothing with other statistics.
             transfer(start.network, tagger.network, settings.same_types)
+        elif start:
+            log.warning("With tagger.unlabelled= or tagger.dictionary=, the tagger of init= is not used.")
         schedule = SCHEDULE_ALONE if has_entities_alone(documents) else SCHEDULE
         training = replace(settings.training, epochs=settings.tagger.epochs, validations=0, **schedule)
         module = AveragingModule(tagger.network, vocabulary, training, settings.seed)

@@ -184,6 +184,13 @@ def test_fine_tuning_starts_from_the_labels_that_both_corpora_have(sample_run, o
     assert "Docking" in load_checkpoint(tmp_path / "tuned").models[0].learnt_types
 
 
+def test_each_member_of_an_ensemble_is_fine_tuned_from_its_own(tmp_path):
+    train_tiny(tmp_path / "pair", "ensemble=2", "training.epochs=1")
+    still = "training.epochs=1", "training.learning_rate=0"
+    train_tiny(tmp_path / "tuned", "ensemble=2", f"init={tmp_path / 'pair'}", *still)
+    torch.testing.assert_close(weights(tmp_path / "tuned"), weights(tmp_path / "pair"))
+
+
 def test_cross_validation_scores_each_document_once(tmp_path):
     pooled = train_tiny(tmp_path, "folds=3", "training.epochs=1")
     held_out = [name for path in tmp_path.glob("fold-*/held-out.list") for name in path.read_text().split()]

@@ -44,10 +44,11 @@ def corpus(folder, *names):
     return named_corpus(str(folder))
 
 
-def test_the_sections_of_a_paper_are_held_out_together(tmp_path):
-    names = [f"PMC-{paper}-0{section}" for paper in range(5) for section in range(3)]
+@pytest.mark.parametrize("form", ["PMC-{}-0{}", "ann_pmid{}_{}"])
+def test_the_sections_of_a_paper_are_held_out_together(tmp_path, form):
+    names = [form.format(paper, section) for paper in range(5) for section in range(3)]
     for split in make_splits(corpus(tmp_path, *names), folds=5):
-        assert len({d.id[:5] for d in split.devel}) == 1
+        assert len({d.id[:-1] for d in split.devel}) == 1
         assert (len(split.train), len(split.devel)) == (12, 3)
 
 

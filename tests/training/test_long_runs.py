@@ -73,8 +73,8 @@ def test_a_signal_exits_non_zero_and_says_how_to_resume(unbroken, tmp_path, stop
 
     with pytest.raises(BioeventError, match="started with another seed"):
         configure(f"resume={tmp_path}", "seed=5")
-    with pytest.raises(BioeventError, match="has changed since"):
-        train(configure(f"resume={tmp_path}", "trainer.precision=bf16-mixed"))
+    with pytest.raises(BioeventError, match=r"started with another trainer\.precision"):
+        configure(f"resume={tmp_path}", "trainer.precision=bf16-mixed")
     train(configure(f"resume={tmp_path}"))
     torch.testing.assert_close(weights(tmp_path), weights(unbroken), rtol=0, atol=0)
     with pytest.raises(BioeventError, match="has finished"):

@@ -12,7 +12,7 @@ from bioevent.annotation.schema import WORD, Schema, likely_attributes
 from bioevent.layers.batch import Nodes, Tokens
 from bioevent.layers.dropout import Dropout
 from bioevent.layers.pairs import PairEncoder, Pairs
-from bioevent.layers.tensors import beside, best_labels, sigmoid_loss, softmax_loss, take
+from bioevent.layers.tensors import best_labels, sigmoid_loss, softmax_loss, take, to_device_of
 from bioevent.limits import MAX_TRIGGER_ARGUMENTS
 from bioevent.settings import ModelSettings
 from bioevent.tasks.events.graph import NO_ARGUMENTS, Edge, Graph, Node
@@ -77,7 +77,7 @@ class ArgumentDetector(nn.Module):
         roles = self.roles(self.hidden(pairs.between(candidates.triggers, candidates.fillers)))
         found = take(pairs.node_states, candidates.found)
         return ArgumentLogits(
-            roles.masked_fill(beside(roles, ~candidates.allowed_roles), -torch.inf),
+            roles.masked_fill(to_device_of(roles, ~candidates.allowed_roles), -torch.inf),
             found[:, :0] if self.attributes is None else self.attributes(found),
         )
 
@@ -87,7 +87,7 @@ class ArgumentDetector(nn.Module):
         The path between the two fillers tells "A binds B" from "A and B bind".
         """
         sides = self.hidden(pairs.between(rows[:, [0, 0, 1]].ravel(), rows[:, [1, 2, 2]].ravel()))
-        roles = self.role_embeddings(beside(sides, rows[:, 3:5]))
+        roles = self.role_embeddings(to_device_of(sides, rows[:, 3:5]))
         features = [sides.view(len(rows), 3 * sides.shape[1]), roles.flatten(1)]
         return self.same_event(torch.cat(features, dim=1)).squeeze(1)
 

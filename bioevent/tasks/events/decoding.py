@@ -114,13 +114,13 @@ class _Writer:
     def write(self, graph: Graph, events: Sequence[_Event]) -> None:
         ids: dict[_Event | Node, str] = {}
         for event in events:
-            self._id(event, graph, ids)
+            self._write_once(event, graph, ids)
 
     def document(self) -> Document:
         found = (annotation for kind in "TEM" for annotation in self.written[kind])
         return Document(self.given.id, self.given.text, (*self.given.annotations, *found), self.given.source)
 
-    def _id(self, item: _Event | Node, graph: Graph, ids: dict[_Event | Node, str]) -> str:
+    def _write_once(self, item: _Event | Node, graph: Graph, ids: dict[_Event | Node, str]) -> str:
         if item in ids:
             return ids[item]
         if isinstance(item, Node):
@@ -129,8 +129,10 @@ class _Writer:
                 self.written["T"].append(Mention(ids[item], item.type, (graph.nodes[item].span,)))
             return ids[item]
 
-        trigger = self._id(item.trigger, graph, ids)
-        arguments = tuple(Link(label, self._id(filler, graph, ids)) for label, filler in item.arguments)
+        trigger = self._write_once(item.trigger, graph, ids)
+        arguments = tuple(
+            Link(label, self._write_once(filler, graph, ids)) for label, filler in item.arguments
+        )
         ids[item] = next(self.free_ids["E"])
         self.written["E"].append(
             Event(ids[item], item.trigger.type, trigger, arguments, round(item.confidence, 3))

@@ -11,7 +11,7 @@ from bioevent.annotation.document import Span
 from bioevent.annotation.schema import Schema
 from bioevent.layers.batch import Nodes
 from bioevent.layers.lstm import Grid
-from bioevent.layers.tensors import beside, sigmoid_loss, softmax_loss
+from bioevent.layers.tensors import sigmoid_loss, softmax_loss, to_device_of
 from bioevent.settings import ModelSettings
 from bioevent.tasks.events.graph import Graph, Node, ScoredNode
 from bioevent.tasks.events.targets import EventLabels, EventTargets
@@ -54,9 +54,9 @@ class TriggerDetector(nn.Module):
     def loss(self, logits: TriggerLogits, targets: EventTargets, type_weights: np.ndarray) -> Tensor:
         """l1. A token weighs as much as the heaviest type that it has, or that it is taken to have."""
         label_weights = (self.label_types * type_weights).max(axis=1).clip(type_weights.min())
-        predicted = beside(logits.joins, label_weights)[logits.labels.argmax(dim=1)]
-        weights = predicted.maximum(beside(predicted, label_weights[targets.triggers]))
-        weights = weights * beside(weights, targets.weights)
+        predicted = to_device_of(logits.joins, label_weights)[logits.labels.argmax(dim=1)]
+        weights = predicted.maximum(to_device_of(predicted, label_weights[targets.triggers]))
+        weights = weights * to_device_of(weights, targets.weights)
         loss = softmax_loss(logits.labels, targets.triggers, weights)
         return loss + sigmoid_loss(logits.joins, targets.joins, weights)
 

@@ -16,7 +16,7 @@ from bioevent.layers.batch import Nodes, Tokens
 from bioevent.layers.dropout import Dropout
 from bioevent.layers.lstm import Grid
 from bioevent.layers.pairs import PairEncoder, Pairs
-from bioevent.layers.tensors import average, beside, best_labels, sigmoid_loss, softmax_loss, take
+from bioevent.layers.tensors import average, best_labels, sigmoid_loss, softmax_loss, take, to_device_of
 from bioevent.settings import ModelSettings
 from bioevent.tasks.relations.passages import Passage
 from bioevent.tasks.relations.targets import RelationLabels, RelationTargets
@@ -51,19 +51,21 @@ class RelationDetector(nn.Module):
     def forward(self, states: Tensor, grid: Grid, pairs: Pairs, targets: RelationTargets) -> RelationLogits:
         nodes = len(targets.features)  # False triggers may follow them.
         sums = states.new_zeros(grid.shape[1], states.shape[1]).index_add(
-            0, beside(states, grid.sentences), states
+            0, to_device_of(states, grid.sentences), states
         )
-        passages = sums / beside(states, np.bincount(grid.sentences)).unsqueeze(1)  # the mean state of each
+        passages = sums / to_device_of(states, np.bincount(grid.sentences)).unsqueeze(
+            1
+        )  # the mean state of each
         around = take(passages, grid.sentences[pairs.nodes.tokens[:nodes]])
         mentions = self.mentions(torch.cat([pairs.node_states[:nodes], around], dim=1))
-        mentions = self.dropout((mentions + self.features(beside(states, targets.features))).relu())
+        mentions = self.dropout((mentions + self.features(to_device_of(states, targets.features))).relu())
 
         sources = self.sources(mentions)
         as_first, as_second = self.as_ends(torch.cat([mentions, sources.sigmoid()], dim=1)).chunk(2, dim=1)
         first, second = targets.pairs.T
         hidden = pairs.between(first, second) + take(as_first, first) + take(as_second, second)
-        hidden = self.dropout((hidden + self.features(beside(states, targets.pair_features))).relu())
-        relations = self.relations(hidden).masked_fill(beside(states, ~targets.allowed), -torch.inf)
+        hidden = self.dropout((hidden + self.features(to_device_of(states, targets.pair_features))).relu())
+        relations = self.relations(hidden).masked_fill(to_device_of(states, ~targets.allowed), -torch.inf)
         attributes = self.attributes(mentions) if self.attributes else mentions[:, :0]
         return RelationLogits(relations, sources.squeeze(1), attributes)
 
@@ -88,7 +90,9 @@ class RelationDetector(nn.Module):
                 )
         mentions = ((passage, *placed) for passage in passages for placed in enumerate(passage.mentions))
         for (passage, i, mention), row in zip(mentions, attributes.tolist(), strict=True):
-            if i in passage.last_sentence and (allowed := schema.mention_attributes.get(mention.type)):
+            if i in passage.last_sentence_mentions and (
+                allowed := schema.mention_attributes.get(mention.type)
+            ):
                 passage.attributes[i] = likely_attributes(row, self.labels.attributes, allowed)
 
 

@@ -18,10 +18,10 @@ from bioevent.text.sentence import ROOT, Sentence, Tree
 # The dependency of an earlier sentence's root on the last one's.
 EARLIER_SENTENCE = "(earlier sentence)"
 # Passages are as long as this share of the training relations needs.
-REACH_COVERS = 0.95
+REACH_QUANTILE = 0.95
 FORWARD, BACKWARD = ">", "<"
 MENTION_FEATURES, PAIR_FEATURES = 5, 2
-POSITIONS = 5
+POSITION_BUCKETS = 5
 LIST_GAP_CHARACTERS = 60
 
 Pair = tuple[int, int]
@@ -47,11 +47,12 @@ class Passage:
         return [mention for _, mention in self.sentence.entities]
 
     @property
-    def last_sentence(self) -> range:
-        """The mentions of the last sentence."""
+    def last_sentence_mentions(self) -> range:
+        """Their indices."""
         return range(self.sentences_back.index(0), len(self.sentences_back))
 
     def pair_features(self, a: int, b: int) -> tuple[str, ...]:
+        """How many sentences and lists apart the two mentions are, and whether `a` ends its list."""
         apart = f"{self.sentences_back[a]} apart"
         ends_list = a + 1 < len(self.lists) and self.lists[a + 1] != self.lists[a]
         lists = f"{min(self.lists[b] - self.lists[a], 3)} lists on, {ends_list}"
@@ -70,7 +71,7 @@ def learn_reach(documents: Sequence[Document], sentences: Sequence[Sequence[Sent
     for document, in_document in zip(documents, sentences, strict=True):
         place = {mention.id: i for i, sentence in enumerate(in_document) for _, mention in sentence.entities}
         distances += [abs(place[a.id] - place[b.id]) for _, a, b in learnable_relations(document)]
-    return min(int(np.quantile(distances or [0], REACH_COVERS, method="higher")), MAX_RELATION_REACH)
+    return min(int(np.quantile(distances or [0], REACH_QUANTILE, method="higher")), MAX_RELATION_REACH)
 
 
 def split_passages(document: Document, sentences: Sequence[Sentence], schema: Schema) -> list[Passage]:
@@ -81,7 +82,7 @@ def split_passages(document: Document, sentences: Sequence[Sentence], schema: Sc
             window = [i for i in range(max(last - schema.reach, 0), last + 1) if sentences[i].entities]
             joined = _joined([sentences[i] for i in window])
             back = [last - i for i in window for _ in sentences[i].entities]
-            types, lists = [mention.type for _, mention in joined.entities], _lists(document, joined)
+            types, lists = [mention.type for _, mention in joined.entities], _list_numbers(document, joined)
             pairs = [
                 (a, b)
                 for b in range(back.index(0), len(types))
@@ -108,7 +109,7 @@ def encode_passages(document: Document, passages: Sequence[Passage]) -> None:
 
     for passage in passages:
         place = {mention.id: i for i, mention in enumerate(passage.mentions)}
-        for mention, b in list(place.items())[passage.last_sentence.start :]:
+        for mention, b in list(place.items())[passage.last_sentence_mentions.start :]:
             passage.attributes[b] = attributes.get(mention, set())
             for other, label in relations.get(mention, ()):
                 if label[-1] == BACKWARD:
@@ -159,7 +160,7 @@ def _joined(sentences: Sequence[Sentence]) -> Sentence:
     )
 
 
-def _lists(document: Document, sentence: Sentence) -> list[int]:
+def _list_numbers(document: Document, sentence: Sentence) -> list[int]:
     """A list goes on while mentions of one type follow closely, after a comma, a semicolon or a new line."""
     numbers = [0]
     for (_, before), (_, mention) in pairwise(sentence.entities):
@@ -182,6 +183,6 @@ def _mention_features(
             f"word {word}",
             f"suffix {word[-3:]}",
             f"tag {sentence.tags[token]}",
-            f"position {mention.start * POSITIONS // len(document.text)}",
+            f"position {mention.start * POSITION_BUCKETS // len(document.text)}",
             f"in a list {follows} {leads}",
         )

@@ -21,7 +21,9 @@ class RelationLabels(StringLists):
 
     @classmethod
     def learn(cls, passages: Sequence[Passage]) -> "RelationLabels":
-        features = [f for passage in passages for i in passage.last_sentence for f in passage.features[i]]
+        features = [
+            f for passage in passages for i in passage.last_sentence_mentions for f in passage.features[i]
+        ]
         features += [
             f for passage in passages for pair in passage.pairs for f in passage.pair_features(*pair)
         ]
@@ -70,7 +72,7 @@ class RelationTargets:
         types = [mention.type for mention in passage.mentions]
         targets = cls.blank(len(types), labels, len(passage.pairs))
         targets.features[:] = [labels.index("features", features) for features in passage.features]
-        targets.weights[passage.last_sentence] = 1
+        targets.weights[passage.last_sentence_mentions] = 1
         targets.sources[sorted(passage.sources)] = True
         for mention, name in enumerate(types):
             annotated = schema.mention_attributes.get(name, ())

@@ -57,7 +57,7 @@ class LearntParser:
         starts = batch.grid.first_tokens[1:]
         scores = np.split(logits.heads.log_softmax(dim=1).cpu().numpy(), starts)
         heads = [best_tree(sentence[:, : len(sentence)]) for sentence in scores]
-        label_logits = self.network.label_logits(logits.roles, np.concatenate(heads), batch.grid)
+        label_logits = self.network.label_logits(logits.arc_states, np.concatenate(heads), batch.grid)
         tags, labels = (
             # Index 0 is the empty string, which is never an answer.
             np.split(np.array(names[1:], object)[part[:, 1:].argmax(dim=1).cpu().numpy()], starts)
