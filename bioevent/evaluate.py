@@ -83,6 +83,9 @@ def _score_system(settings: EvaluateSettings, scorer: Scorer) -> dict[str, Any]:
         comparison = compare([ours], [theirs])
         contents["comparison"] = {"of": kind, **asdict(comparison)}
         print(f"\n{kind.capitalize()}. {comparison}")
+        if baseline_run and baseline_run.overlap and baseline_run.overlap.scored:
+            contents["comparison"]["baseline_training_overlap"] = baseline_run.overlap._asdict()
+            print(f"The baseline is {baseline_run.overlap}")
     return contents
 
 

@@ -54,7 +54,8 @@ def _documents_page(settings: ViewSettings, scorer: Scorer) -> str:
     _whole(source, *fill_page(documents, answers))
     report = scorer.score(documents, answers, run.event_types if run else None)
     pairs = [compare(gold, answers.get(gold.id), scorer, report) for gold in documents]
-    return viewer_page(title, f"Against {settings.predictions}. F1: {_scores(report)}", pairs)
+    caution = f". {run.overlap}" if run and run.overlap and run.overlap.scored else ""
+    return viewer_page(title, f"Against {settings.predictions}. F1: {_scores(report)}{caution}", pairs)
 
 
 def _annotators_page(settings: ViewSettings, scorer: Scorer) -> str:

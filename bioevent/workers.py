@@ -129,7 +129,7 @@ class _Process(subprocess.Popen[bytes]):
             result, error = pickle.load(self.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             raise BioeventError(
-                "a worker process died, perhaps for lack of memory; try fewer cores="
+                "a worker process died, perhaps for lack of memory; resume with fewer cores="
             ) from None
         if error:
             raise error

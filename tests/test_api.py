@@ -13,6 +13,7 @@ from running import run
 
 import bioevent
 from bioevent.corpora.corpus import SAMPLE
+from bioevent.mining.table import table_rows
 
 MANUAL = Path(__file__).parents[1] / "docs" / "python.md"
 RELEASED = Path(__file__).parent / "released" / "2"
@@ -101,3 +102,11 @@ def test_each_sentence_is_encoded_once():
     gold = bioevent.read(SAMPLE / "devel")
     assert any(answer.events for answer in extractor(gold))
     assert sum(tokens) == sum(len(s) for d in gold for s in extractor.parser.split(d) if s.entities)
+
+
+def test_a_document_made_by_hand_is_raw_text_and_the_table_has_plain_names(sample_run):
+    extractor = bioevent.load(sample_run)
+    answer = extractor(bioevent.Document("123", "IL-4 induces phosphorylation of STAT6."))
+    assert (answer.id, [entity.text for entity in answer.entities]) == ("123", ["IL-4", "STAT6"])
+    answer = extractor("We saw phosphorylation of STAT<i>6</i>.", entities=[(26, 34, "Protein")])
+    assert [row.theme for row in table_rows([answer])] == ["STAT6"]

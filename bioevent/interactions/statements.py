@@ -11,7 +11,8 @@ from bioevent.identifiers.grounding import identify
 from bioevent.identifiers.lexicon import Lexicon
 from bioevent.interactions.claims import Claim, find_claims
 from bioevent.interactions.mapping import Mapping
-from bioevent.interactions.wording import completed_name, plain_name, trim_names
+from bioevent.interactions.wording import completed_name, trim_names
+from bioevent.text.prose import plain_name
 
 
 class Statement(NamedTuple):

@@ -35,12 +35,6 @@ def trim_names(document: Document, mapping: Mapping) -> Document:
     return replace(document, annotations=tuple(trimmed.get(a.id, a) for a in document.annotations))
 
 
-def plain_name(mention: Mention) -> str:
-    """As the text has it, but without markup or line breaks."""
-    name = mention.text
-    return " ".join((read_prose(name).text if NEEDS_EDITS.search(name) else name).split()) or name
-
-
 def is_name(mention: Mention) -> bool:
     """A "Ser473" that a model has taken for a protein is none."""
     return mention.confidence is None or not phrases.RESIDUE_NAME.fullmatch(mention.text)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Mention, Normalization, Relation, Span
 from bioevent.formats.common.files import BYTE_ORDER_MARK
+from bioevent.text.prose import plain_name
 from bioevent.text.tokens import sentence_spans
 
 # Excel holds 32,767, and events that share inner events can double in length with each level.
@@ -110,7 +111,7 @@ def _under(items: Iterable[Mention | Event | Relation]) -> list[Mention | Event 
 
 
 def _names(items: Iterable[Mention | Event | Relation]) -> str:
-    return "; ".join(dict.fromkeys(item.text for item in items if isinstance(item, Mention)))
+    return "; ".join(dict.fromkeys(plain_name(item) for item in items if isinstance(item, Mention)))
 
 
 class _Rows:

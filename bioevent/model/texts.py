@@ -32,6 +32,8 @@ def as_documents(texts: Text | Iterable[Text], entities: Entities | None = None)
             )
             raise TypeError(f"text {number} is a {type(text).__name__}, not a string or a Document; {remedy}")
         document = Document(str(number), text, raw=True) if isinstance(text, str) else text
+        if not document.annotations and not document.source:  # Made by hand, to give a text an id.
+            document = replace(document, raw=True)
         if len(document.text) > MAX_DOCUMENT_CHARACTERS:
             raise BioeventError(f"text {number} has over {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
         if entities is not None:

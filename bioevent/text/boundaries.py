@@ -7,11 +7,14 @@ from bioevent.text.english import FUNCTION_WORDS, OPENER, SMALL_WORD, word_set
 
 LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
 NUMBERS = r"[1-9]\d{0,2}(?:[,;–-] ?\d{1,3}){0,20}"
+AUTHORS = r"\([A-Z][^()]{2,100} (?:19|20)\d\d[a-z]?\)"
+# Of a section of an abstract, as in "RESULTS:".
+LABEL = r"[A-Z]{4}[A-Z /&]{0,30}:"
 # A stop with its closing brackets and citation, or a line end; and then the gap before the next word.
 CANDIDATE = re.compile(
     rf"[.!?{LINE_ENDS}](?:(?<=[{LINE_ENDS}])|(?P<closers>[)\]\"'”’]{{1,3}})?"
-    rf"(?:(?P<numbers>{NUMBERS})|(?:[\[(]{NUMBERS}[\])][,–-]?){{1,9}}| \[{NUMBERS}](?=\s[A-Z]))?"
-    r"(?=\s|[A-Z][a-z]))(?P<gap>\s*)"
+    rf"(?:(?P<numbers>{NUMBERS})|(?:[\[(]{NUMBERS}[\])][,–-]?){{1,9}}| \[{NUMBERS}](?=\s[A-Z])|{AUTHORS})?"
+    rf"(?=\s|[A-Z][a-z]|{LABEL}))(?P<gap>\s*)"
 )
 # No abbreviation is so long, or ends so.
 ORDINARY_END = re.compile(r"(?<=\w{7})|(?<=[\d)])|(?<=[a-z]{4}[se])")
@@ -75,7 +78,8 @@ def _ends_sentence(text: str, match: re.Match[str], before_name: bool, after_nam
         return False
     if not match["gap"]:  # A lost space, as in "cells.Next", or a name such as "Ad.Null".
         is_plain = len(word) > 3 and word.isalpha() and word.islower() and CAPITALISED.match(text, start)
-        return bool(is_plain or (len(word) != 1 and OPENER.match(text, start)))
+        is_label = re.match(LABEL, text[start : start + 35])
+        return bool(is_plain or is_label or (len(word) != 1 and OPENER.match(text, start)))
     is_decimal = match["numbers"] and not (after_name or _is_citation(text, word, match, cites))
     if is_decimal or (text[stop] == "." and _is_abbreviation(text, word, match)):
         return bool(OPENER.match(text, start))

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html.entities import html5
 
+from bioevent.annotation.document import Mention
 from bioevent.text.english import word_set
 from bioevent.text.lines import find_wraps
 
@@ -147,3 +148,9 @@ def _contractions(text: str) -> Iterator[Edit]:
         if verb.lower() == "wo":
             yield start - 1, start, "ill"
         yield start, end, " not"
+
+
+def plain_name(mention: Mention) -> str:
+    """As the text has it, but without markup or line breaks."""
+    name = mention.text
+    return " ".join((read_prose(name).text if NEEDS_EDITS.search(name) else name).split()) or name

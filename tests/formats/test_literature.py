@@ -363,3 +363,32 @@ def test_json_lines_are_gold_whatever_their_suffix(save):
         iter_with_answers(folder / "b.nbib", gold=True)
     with pytest.raises(InputError, match="BigBIO"):
         iter_with_answers(save({"c": '{"document_id": "1", "passages": []}'}) / "c", gold=True)
+
+
+def test_a_hard_wrapped_file_has_a_document_in_each_paragraph(tmp_path):
+    first = "In the B cells of healthy donors, IL-4 induces the\nphosphorylation of STAT6.\nIt is fast."
+    second = "In each of the cell lines that we tried, TRAF2 binds\nto CD40."
+    (tmp_path / "a.txt").write_bytes(f"{first}\n\n\n{second}\n".replace("\n", "\r\n").encode())
+    assert [(d.id, d.text) for d in bioevent.read(tmp_path / "a.txt")] == [("a-1", first), ("a-6", second)]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["The role of IL-4 in B cells", "p53 in cancer", "c-Jun and JNK: a review.", "miR-21 in the heart"],
+        ["il 4 induces stat6", "traf2 binds cd40", "nothing else does"],
+    ],
+)
+def test_titles_and_bare_sentences_stay_a_document_each(tmp_path, lines):
+    (tmp_path / "a.txt").write_text("\n".join(lines))
+    assert [document.text for document in bioevent.read(tmp_path / "a.txt")] == lines
+
+
+def test_a_raised_number_in_pubmed_stays_apart_from_the_number_before_it(tmp_path):
+    title = "CD40<sup>12</sup> in 10<sup>6</sup> cells with Ca<sup>2+</sup> and <sup>32</sup>P"
+    article = f"<Article><ArticleTitle>{title}</ArticleTitle></Article>"
+    record = f"<MedlineCitation><PMID>1</PMID>{article}</MedlineCitation>"
+    (tmp_path / "a.xml").write_text(
+        f"<PubmedArticleSet><PubmedArticle>{record}</PubmedArticle></PubmedArticleSet>"
+    )
+    assert bioevent.read(tmp_path / "a.xml")[0].text == "CD40¹² in 10⁶ cells with Ca2+ and 32P"

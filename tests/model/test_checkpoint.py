@@ -11,6 +11,7 @@ from bioevent.errors import InputError
 from bioevent.formats.inputs import iter_documents
 from bioevent.formats.jsonl import iter_jsonl
 from bioevent.model.checkpoint import FORMAT_VERSION, load_checkpoint
+from bioevent.settings import ParserSettings
 
 
 class Trap:
@@ -62,12 +63,13 @@ def test_a_folder_without_a_model_is_named(tmp_path):
         load_checkpoint(tmp_path)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_released_format_opens_and_predicts_as_it_did(version):
     """Each folder holds a tiny model of the sample, and what that release's `predict` wrote with it."""
     folder = Path(__file__).parents[1] / "released" / str(version)
     then = list(iter_jsonl(folder / "predictions.jsonl"))
-    extractor = load(folder, device="cpu")
+    # From version 3 the trees are those of the model's own parser.
+    extractor = load(folder, "cpu", parser=ParserSettings(None, conllu=version < 3, allow_other=False))
     now = list(extractor.extract(iter_documents(SAMPLE / "devel", raw=bool(extractor.tagger))))
     assert sum(len(document.events) for document in then) > 40
     assert list(map(readable, now)) == list(map(readable, then))

@@ -35,7 +35,9 @@ from bioevent.text.tokens import split_sentences
         "It binds (weakly).12, 13| AKT1 does not.",
         "Two things follow.| (1) It binds.| (2) It goes.",
         "It rose in RAW264.7 Cells, DO11.10 T cells and E13.5 DRGs by 0.5-1 M at pH7.4, 150 mM salt.",
+        "It binds CD40.(Roe et al., 2020; Doe 2021a)| STAT6 does not.",
         # Lost spaces.
+        "It binds CD40.|RESULTS:CD86 rose.|MAIN FINDINGS: None.",
         "It binds the receptor.|Mutants lack AKT1.|The virus Ad.Null is inert.",
         # Lines.
         "Results\n|AKT1 binds.",

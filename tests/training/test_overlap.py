@@ -77,6 +77,11 @@ def test_a_run_that_is_scored_on_training_data_says_so_everywhere(tiny_run, tmp_
         24,
     )
     assert all(WARNING in (tmp_path / name).read_text("utf-8") for name in ("report.html", "train.log"))
+    gold = f"gold={SAMPLE / 'train'}"
+    run("view", gold, f"predictions={tmp_path}", f"output={tmp_path / 'view.html'}")
+    assert WARNING in (tmp_path / "view.html").read_text("utf-8")
+    said = run("evaluate", gold, f"predictions={SAMPLE / 'train'}", f"baseline={tmp_path}").stdout
+    assert f"The baseline is {WARNING}" in said
 
 
 def test_evaluate_leaves_training_documents_out_unless_told_to_keep_them(tiny_run, tmp_path):
