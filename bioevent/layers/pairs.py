@@ -56,13 +56,22 @@ class TreeEncoder(nn.Module):
         self.row_names = dict.fromkeys(["token_types", "node_types"], vocabulary.node_types)
         self.row_names["dependencies"] = vocabulary.dependencies
 
-    def forward(self, states: Tensor, nodes: Nodes, trees: Trees) -> Pairs:
-        tokens, types = to_device_of(states, nodes.tokens), to_device_of(states, nodes.types)
-        inputs = self.tree_input(states) + self.dependencies(trees.labels)
-        inputs = inputs.index_add(0, tokens, self.token_types(types).to(inputs.dtype))
-        up, down = self.tree(inputs, trees.forest, nodes.tokens)  # [tokens, size] and [nodes, size]
-        tree_states = self.dropout(torch.cat([up.index_select(0, tokens), down], 1))
-        node_states = torch.cat([states.index_select(0, tokens), tree_states, self.node_types(types)], dim=1)
+    def forward(self, states: Tensor, nodes: Nodes, trees: Trees, sources: np.ndarray | None = None) -> Pairs:
+        """If only some nodes can start a pair, `sources` [nodes] marks them, and other trees are skipped."""
+        roots = trees.ancestors[:, 0]
+        source_tokens = nodes.tokens if sources is None else nodes.tokens[sources]
+        is_kept = np.isin(roots, roots[[0, *source_tokens]])  # The first tree too, so that there is one.
+        kept = np.flatnonzero(is_kept)
+        rows = (is_kept.cumsum() - 1) * is_kept  # A skipped token gets row 0, which no pair reads for it.
+        node_rows, has_row = rows[nodes.tokens], is_kept[nodes.tokens]
+
+        inputs = self.tree_input(take(states, kept)) + self.dependencies(take(trees.labels, kept))
+        marks = self.token_types(to_device_of(states, nodes.types[has_row])).to(inputs.dtype)
+        inputs = inputs.index_add(0, to_device_of(states, node_rows[has_row]), marks)
+        up, down = self.tree(inputs, trees.forest.only(kept), node_rows)  # [kept, size] and [nodes, size]
+        tree_states = self.dropout(torch.cat([take(up, node_rows), down], 1))
+        types = self.node_types(to_device_of(states, nodes.types))
+        node_states = torch.cat([take(states, nodes.tokens), tree_states, types], dim=1)
         # Nodes are projected, not pairs, which can be as many as their square.
         as_first, as_second = self.as_first(node_states), self.as_second(node_states)
 
@@ -70,7 +79,9 @@ class TreeEncoder(nn.Module):
             start, end = nodes.tokens[first], nodes.tokens[second]
             paths = Paths.between(start, end, trees)
             layout = self.layout(to_device_of(states, _layout(start, end, paths, nodes)))
-            return take(as_first, first) + take(as_second, second) + self.top(take(up, paths.top)) + layout
+            return (
+                take(as_first, first) + take(as_second, second) + self.top(take(up, rows[paths.top])) + layout
+            )
 
         return Pairs(nodes, node_states, between)
 
@@ -100,7 +111,7 @@ class PathEncoder(nn.Module):
         self.tree = BidirectionalTreeLSTM(self.node_size, settings.tree_size)
         self.dropout = Dropout(settings.dropout)
 
-    def forward(self, states: Tensor, nodes: Nodes, trees: Trees) -> Pairs:
+    def forward(self, states: Tensor, nodes: Nodes, trees: Trees, sources: np.ndarray | None = None) -> Pairs:
         node_states = take(states, nodes.tokens)
 
         def between(first: np.ndarray, second: np.ndarray) -> Tensor:

@@ -55,6 +55,11 @@ class Forest:
     depths: np.ndarray  # [nodes] steps up to the root
     heights: np.ndarray  # [nodes] steps down to the furthest leaf
 
+    def only(self, nodes: np.ndarray) -> "Forest":
+        """These nodes, renumbered. They must be in order, and include their own ancestors."""
+        parents = np.where(self.parents[nodes] < 0, -1, nodes.searchsorted(self.parents[nodes]))
+        return Forest(parents, self.depths[nodes], self.heights[nodes])
+
     def with_ancestors(self, nodes: np.ndarray) -> np.ndarray:
         """These nodes and all above them, in order."""
         is_kept = np.zeros(len(self.parents), bool)
@@ -104,9 +109,9 @@ class BidirectionalTreeLSTM(nn.Module):
 
         # A top-down state depends only on the node's ancestors, so most of the tree can be left out.
         kept = forest.with_ancestors(wanted)
-        children = np.flatnonzero(forest.parents[kept] >= 0)
-        parents = kept.searchsorted(forest.parents[kept[children]])
-        schedule = Schedule.of(forest.depths[kept], parents, children, inputs)
+        forest = forest.only(kept)
+        children = np.flatnonzero(forest.parents >= 0)
+        schedule = Schedule.of(forest.depths, forest.parents[children], children, inputs)
         down = self.top_down(take(torch.cat([inputs, up], dim=1), kept), schedule)
         return up, take(down, kept.searchsorted(wanted))
 

@@ -78,11 +78,6 @@ class Example:
     def __len__(self) -> int:
         return len(self.sentence)
 
-    @property
-    def is_eventless(self) -> bool:
-        """Whether it teaches only that there is no trigger. A passage, which teaches relations, does not."""
-        return bool(self.events.weights.any() and not self.events.triggers.any())
-
 
 @dataclass
 class Batch(Tensors):

@@ -62,7 +62,10 @@ class Network(nn.Module):
         triggers = self.triggers(states)
         l1 = self.triggers.loss(triggers, gold, type_weights)
         # 4. A Tree-LSTM runs up and down the dependency tree, and encodes pairs of triggers and entities.
-        pairs = self.tree(states, self.triggers.add_false_triggers(batch.nodes, triggers, gold), tokens.trees)
+        nodes = self.triggers.add_false_triggers(batch.nodes, triggers, gold)
+        pairs = self.tree(
+            states, nodes, tokens.trees, None if self.relations else self.arguments.is_trigger(nodes)
+        )
         # 5. The argument detector gives each pair a role. Relations are labelled on the same pairs.
         l2 = self.arguments.loss(pairs, tokens, gold, type_weights)
         if self.relations:

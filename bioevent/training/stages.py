@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from bioevent.model.checkpoint import Checkpoint
@@ -71,7 +72,12 @@ class Stages:
         training, corpora = self.settings.training, self.recipe.corpora
         every_type = list(corpora[self.settings.corpus.name].schema.event_types)
         untrained, examples = self._untrained(corpora, every_type)
-        shared = self._wait_for(self._start_models(untrained, examples, training))
+        others: list[int] = []
+        if len(wanted) == 1 and wanted != [every_type]:
+            # In a run for one type, the sentences without that type take turns, which halves its time.
+            others = _without_type(examples, untrained[0].network, wanted[0][0])
+            training = replace(training, steps=training.steps // 2)
+        shared = self._wait_for(self._start_models(untrained, examples, training, alternating=others))
         if wanted == [every_type]:
             return shared
         rate = training.learning_rate * SPECIALISING_RATE
@@ -109,14 +115,15 @@ class Stages:
         return models, examples
 
     def _start_models(
-        self, models: list[Model], examples: list[Example], training: TrainingSettings, last_here: bool = True
+        self,
+        models: list[Model],
+        examples: list[Example],
+        training: TrainingSettings,
+        last_here: bool = True,
+        alternating: Sequence[int] = (),
     ) -> list[tuple[Model, Future[Network]]]:
         """`models` lists each ensemble's members in turn. The last trains here, with validation."""
         started, size = [], self.settings.ensemble
-        # A third of the tokens are in sentences without events, which teach little.
-        eventless = (
-            [] if self.settings.model.is_paper else [i for i, e in enumerate(examples) if e.is_eventless]
-        )
         for number, model in enumerate(models):
             seed, is_last = self.settings.seed + number % size, last_here and model is models[-1]
             name = "all" if model.predicts_every_type else model.event_types[0]
@@ -127,7 +134,7 @@ class Stages:
                 else JointModule(model, replace(training, validations=0), seed)
             )
             devel = self.recipe.devel if is_last else []
-            data = TrainingData(examples, Batch.of, devel, training.batch_tokens, seed, eventless)
+            data = TrainingData(examples, Batch.of, devel, training.batch_tokens, seed, alternating)
             started.append((model, self._start(Stage(name, folder_name(name), module, data), here=is_last)))
         return started
 
@@ -147,6 +154,11 @@ class Stages:
     def _devel_parser(self) -> Parser:
         learnt, settings = self._learnt_parser(), self.settings.parser
         return Parser(learnt.name, learnt, settings.conllu, settings.allow_other)
+
+
+def _without_type(examples: Sequence[Example], network: Network, event_type: str) -> list[int]:
+    has_type = np.array([event_type in label.split() for label in network.labels.events.triggers])
+    return [index for index, example in enumerate(examples) if not has_type[example.events.triggers].any()]
 
 
 def folder_name(event_type: str) -> str:

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 # The teacher's labels are plentiful and consistent, so a short, fast schedule will do.
 SCHEDULE: dict[str, Any] = {
     "min_epochs": 5,
-    "steps": 900,
+    "steps": 800,
     "learning_rate": 0.008,
     "averaging": 0.99,
     "validations": 0,

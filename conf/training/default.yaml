@@ -1,5 +1,5 @@
 epochs: null             # by default as many as make this many steps, within these bounds:
-steps: 1200
+steps: 1500
 min_epochs: 12
 max_epochs: 50
 type_epochs: 1           # that a one-type model then spends on its own type

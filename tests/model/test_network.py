@@ -56,6 +56,20 @@ def test_a_sentence_without_candidates_still_gives_every_parameter_a_gradient(ex
     assert all(parameter.grad.isfinite().all() for parameter in network.parameters())
 
 
+def test_skipping_the_trees_without_triggers_changes_no_pair(extractor, corpus):
+    model = extractor.ensembles[0].first
+    network, examples = model.network, list(model.examples([corpus]))
+    batch = Batch.of(examples[::-1])
+    assert 0 < sum(not example.events.triggers.any() for example in examples) < len(examples)
+    inputs = network(batch.tokens), batch.nodes, batch.tokens.trees
+    candidates = network.arguments.candidates(batch.nodes, batch.tokens)
+    skipping, whole = (
+        network.arguments(network.tree(*inputs, sources), candidates)
+        for sources in (network.arguments.is_trigger(batch.nodes), None)
+    )
+    torch.testing.assert_close(skipping, whole, atol=1e-4, rtol=1e-4)
+
+
 def test_a_sentence_is_predicted_the_same_alone_and_in_a_batch(extractor):
     sentences = [s for document in read_folder(SAMPLE / "devel") for s in extractor.parser.split(document)]
 

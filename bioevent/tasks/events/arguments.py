@@ -63,9 +63,13 @@ class ArgumentDetector(nn.Module):
             "attributes.3": labels.attributes,
         }
 
+    def is_trigger(self, nodes: Nodes) -> np.ndarray:
+        """[nodes] Sites count too, as the trigger detector finds them."""
+        return self.is_found_type[nodes.types]
+
     def candidates(self, nodes: Nodes, tokens: Tokens) -> Candidates:
         sentences = tokens.grid.sentences[nodes.tokens]
-        found = np.flatnonzero(self.is_found_type[nodes.types])
+        found = np.flatnonzero(self.is_trigger(nodes))
         rows, fillers = (sentences[found, None] == sentences).nonzero()
         triggers = found[rows]
         filler_types = np.where(triggers == fillers, -1, nodes.types[fillers])

@@ -39,7 +39,10 @@ def find_events(
     listed = [list_nodes(*pair, every_word) for pair in zip(sentences, graphs, strict=True)]
     nodes = Nodes.of([first.tree.vocabulary.number(sentence_nodes) for sentence_nodes in listed], tokens.grid)
     candidates = first.arguments.candidates(nodes, tokens)
-    detectors = [(network.arguments, network.tree(states, nodes, x.trees)) for network, x, states in members]
+    sources = first.arguments.is_trigger(nodes)
+    detectors = [
+        (network.arguments, network.tree(states, nodes, x.trees, sources)) for network, x, states in members
+    ]
     roles = average(detector(pairs, candidates).probabilities() for detector, pairs in detectors)
     with_graphs = [(graph, node) for graph, in_graph in zip(graphs, listed, strict=True) for node in in_graph]
     first.arguments.decode(roles, candidates, with_graphs, schema)
