@@ -26,7 +26,7 @@ steps = "tokenize,pos,lemma,depparse"
 stanza.Pipeline("en", package="craft", processors=steps, download_method=None).bulk_process(texts)
 """
 JOBS = ("ge11", "one_core", "phosphorylation", "test_set", "mining", "one_abstract")
-MINED_COPIES = 4
+MINED_COPIES = 3
 
 
 class Benchmark:

@@ -19,6 +19,8 @@ from bioevent.text.parser import Parser
 from bioevent.training.averaging import AveragingModule
 from bioevent.training.metrics import ExtractionScore
 
+STRONGER_NOISE = 1.4
+
 
 class JointModule(AveragingModule[Network]):
     def __init__(self, model: Model, settings: TrainingSettings, seed: int) -> None:
@@ -28,8 +30,11 @@ class JointModule(AveragingModule[Network]):
         self.type_weights = np.where(is_wanted, 1, others).astype(np.float32)  # [node types]
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        # Finding the noise costs half a step, and stronger noise in every second step does as much good.
-        noise = self.settings.adversarial_noise if self.global_step % 2 else 0.0
+        noise = self.settings.adversarial_noise
+        # Finding the noise costs half a step. For events, stronger noise in every second step does as much
+        # good, but attributes of entities then overfit.
+        if not self.network.relations:
+            noise *= STRONGER_NOISE if self.global_step % 2 else 0
         return self.network.loss(batch, self.type_weights, noise)
 
 
