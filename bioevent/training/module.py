@@ -30,11 +30,8 @@ class JointModule(AveragingModule[Network]):
         self.type_weights = np.where(is_wanted, 1, others).astype(np.float32)  # [node types]
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        noise = self.settings.adversarial_noise
-        # Finding the noise costs half a step. For events, stronger noise in every second step does as much
-        # good, but attributes of entities then overfit.
-        if not self.network.relations:
-            noise *= STRONGER_NOISE if self.global_step % 2 else 0
+        # Finding the noise costs half a step, and stronger noise in every second step does as much good.
+        noise = self.settings.adversarial_noise * STRONGER_NOISE if self.global_step % 2 else 0.0
         return self.network.loss(batch, self.type_weights, noise)
 
 

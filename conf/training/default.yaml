@@ -9,7 +9,7 @@ batch_tokens: 1280       # per device
 learning_rate: 0.005     # Adam's, at its peak; it falls linearly to zero
 transformer_learning_rate: 0.0  # 0 leaves a transformer frozen
 l2: 1.0e-6
-adversarial_noise: 2.5   # its L2 norm, over a sentence's embeddings
+adversarial_noise: 2.5   # its L2 norm over a sentence; it comes in every second step, at 1.4 times this
 clip: 5.0                # the gradient's norm
 averaging: 0.996         # the decay of the running average of the parameters
 validations: 3           # how often to log devel scores, which choose nothing
