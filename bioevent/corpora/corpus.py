@@ -41,6 +41,8 @@ class Corpus:
         if named := {"train": self.train, "devel": self.devel, "test": None}[split]:
             return Path(named).expanduser()
         if self.download is not None:
+            if split not in self.download.splits:
+                return None
             return (_installed(self.download.folder) or self.download.fetch(cache_folder("corpora"))) / split
         if self.local:
             if not (root := _installed(self.name)):

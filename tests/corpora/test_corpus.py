@@ -8,8 +8,8 @@ from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
 from omegaconf import OmegaConf
 
+from bioevent.corpora.checksums import checksum
 from bioevent.corpora.corpus import SAMPLE, Corpus, Download
-from bioevent.corpora.download import checksum
 from bioevent.errors import BioeventError
 
 CONF = Path(__file__).parents[2] / "conf"
@@ -88,7 +88,7 @@ def test_a_named_corpus_is_looked_for_in_the_data_folder_and_then_the_cache(tmp_
     assert configured("cg13").folder("train") == tmp_path / "cache/bioevent/corpora/cg13/train"
 
 
-@pytest.mark.parametrize("name", ["ade", "bc2gm", "e3c"])
+@pytest.mark.parametrize("name", ["ade", "e3c", "tbdense"])
 def test_a_corpus_without_a_download_must_be_in_the_data_folder(name, tmp_path, monkeypatch):
     monkeypatch.setenv("BIOEVENT_DATA", str(tmp_path))
     corpus = configured(name)
@@ -96,6 +96,12 @@ def test_a_corpus_without_a_download_must_be_in_the_data_folder(name, tmp_path, 
         corpus.folder("devel")
     (devel := tmp_path / "corpora" / name / "devel").mkdir(parents=True)
     assert (corpus.folder("devel"), corpus.folder("test")) == (devel, None)
+
+
+def test_a_download_has_only_the_splits_that_it_lists():
+    assert configured("exhaustive-ptm").folder("devel") is None
+    assert configured("regulatome").folder("devel").name == "devel"
+    assert configured("regulatome").folder("test") is None
 
 
 def test_the_users_folder_replaces_a_named_corpus_split():
@@ -110,5 +116,6 @@ def test_importing_loads_no_network_library():
 @pytest.mark.parametrize("name", ["ge11", "ge13", "cg13", "pc13", "epi11", "id11"])
 def test_pinned_checksums_match_the_real_corpora(data, name):
     root = data / "corpora" / name
-    files = {path.relative_to(root).as_posix(): path.read_bytes() for path in root.glob("*/*")}
+    paths = (a1.with_suffix(suffix) for a1 in root.glob("*/*.a1") for suffix in (".txt", ".a1", ".a2"))
+    files = {path.relative_to(root).as_posix(): path.read_bytes() for path in paths if path.exists()}
     assert checksum(files) == configured(name).download.sha256

@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from bioevent.corpora.download import Download, checksum
+from bioevent.corpora.checksums import checksum
+from bioevent.corpora.download import Download
 from bioevent.errors import BioeventError
 
 DOCUMENTS = {
