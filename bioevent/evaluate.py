@@ -11,6 +11,7 @@ from bioevent.corpora.overlap import documents_to_score
 from bioevent.errors import BioeventError
 from bioevent.scoring.agreement import agreement_table, score_agreement
 from bioevent.scoring.bootstrap import compare, count_by_document
+from bioevent.scoring.exact import comparable_answers
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import EvaluateSettings
 from bioevent.storage import require_unused, write_json
@@ -65,6 +66,7 @@ def _score_system(settings: EvaluateSettings, scorer: Scorer) -> dict[str, Any]:
         gold, overlap = documents_to_score(gold, extractor.checkpoint.trained_on, settings.keep_trained)
         inputs = [replace(d, annotations=(), raw=True) for d in gold] if settings.find_entities else gold
         answers, event_types = extractor.answer(inputs, warn=False), extractor.reported_types
+        answers = comparable_answers(gold, answers)
     if settings.event_type:
         event_types = [_known_type(settings.event_type, gold)]
     if baseline_run and (its_types := baseline_run.event_types) and its_types != event_types:

@@ -51,6 +51,7 @@ class ModelSettings:
     name_dropout: float = _from(0, 1)
     trigger_threshold: float = _from(0, 1)
     argument_threshold: float = _from(0, 1)
+    relation_threshold: float = _from(0, 1)
     transformer: str | None
 
     @property
@@ -64,6 +65,8 @@ class TaggerSettings:
     size: int = _from(8)
     unlabelled: str | None
     dictionary: str | None
+    lexicon: bool
+    extra: list[str]
 
 
 @dataclass(kw_only=True)
@@ -133,6 +136,7 @@ class TrainSettings:
     cores: int | None = _from(1)
     corpus: Corpus
     extra: list[str]
+    events_from: str | None
     same_types: list[list[str]]
     parser: ParserSettings
     word2vec: Word2VecSettings
@@ -141,10 +145,12 @@ class TrainSettings:
     syntax: SyntaxSettings
     training: TrainingSettings
     trainer: TrainerSettings
-    # What the names in `extra` stand for. The command fills it in.
-    extra_corpora: list[Corpus] = field(default_factory=list, metadata={"omegaconf_ignore": True})
+    # What the names in `extra`, `events_from` and `tagger.extra` stand for. The command fills it in.
+    other_corpora: dict[str, Corpus] = field(default_factory=dict, metadata={"omegaconf_ignore": True})
 
     def __post_init__(self) -> None:
+        if self.events_from and (self.event_type != "all" or self.model.is_paper):
+            raise BioeventError("events_from= trains one model of every type; use event_type=all")
         if not 0 <= self.corpus.holdout <= 0.9:
             raise BioeventError(f"corpus.holdout is {self.corpus.holdout}; it must be from 0 to 0.9")
         if self.corpus.train and not self.corpus.devel and self.corpus.name != "custom":

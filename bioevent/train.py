@@ -75,13 +75,17 @@ def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
     for key in PATH_KEYS:
         if path := OmegaConf.select(config, key):
             OmegaConf.update(config, key, str(Path(path).absolute()))
-    config.extra = [str(Path(name).absolute()) if is_corpus_folder(name) else name for name in config.extra]
+    config.extra, config.tagger.extra = (
+        [*map(_located, names)] for names in (config.extra, config.tagger.extra)
+    )
+    config.events_from = config.events_from and _located(config.events_from)
     settings = to_settings(_resumed(config, overrides) if config.resume else config, TrainSettings)
-    settings.extra_corpora = [named_corpus(name) for name in settings.extra if name != settings.corpus.name]
-    for extra in settings.extra_corpora:  # The setting for the user's own folder is for their others too.
-        extra.keep_empty |= (
-            bool(extra.train) and settings.corpus.name == "custom" and settings.corpus.keep_empty
-        )
+    for name in filter(None, (settings.events_from, *settings.extra, *settings.tagger.extra)):
+        other = settings.other_corpora[name] = named_corpus(name)
+        if (
+            other.train and settings.corpus.name == "custom"
+        ):  # As for the user's own folder, so for their others.
+            other.keep_empty, other.bags = settings.corpus.keep_empty, settings.corpus.bags
     if not settings.output:
         # The random part keeps apart runs that start in the same second, as a cluster's do.
         name = (
@@ -89,6 +93,10 @@ def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
         )
         settings.output = str(Path("runs", name).absolute())
     return settings
+
+
+def _located(corpus: str) -> str:
+    return str(Path(corpus).absolute()) if is_corpus_folder(corpus) else corpus
 
 
 def _resumed(config: DictConfig, overrides: Sequence[str]) -> DictConfig:

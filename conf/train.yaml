@@ -23,6 +23,7 @@ score_on: devel  # or holdout: a part of train, to choose settings on. A tuning 
 folds: null      # cross-validate over train in this many folds
 ensemble: 1      # train this many models, with consecutive seeds, and average them
 extra: []        # more corpora to learn from, by name or as folders
+events_from: null  # for a corpus of relations: another corpus, whose events the model also predicts
 cores: null      # how many networks a CPU trains side by side; by default as many as it has cores
 
 hydra:

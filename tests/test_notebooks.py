@@ -6,7 +6,7 @@ import pytest
 from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
-LAST_OUTPUTS = {"1-train-and-score": "<iframe", "2-inspect-errors": "→", "3-mine-raw-text": "Theme="}
+LAST_OUTPUTS = {"1-train-and-score": "<iframe", "2-inspect-errors": "→", "3-mine-raw-text": "image/png"}
 
 
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)

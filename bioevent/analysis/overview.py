@@ -60,7 +60,7 @@ def describe_relations(documents: Sequence[Document]) -> Iterator[str]:
         within = sum(count for sentences, count in spanned.items() if sentences <= window)
         yield f"{within:6} within {window} sentence{'s' * (window > 1)} ({within / spanned.total():.1%})"
     unlearnable = spanned.total() - sum(1 for document in documents for _ in learnable_relations(document))
-    yield f"{unlearnable:6} not between exactly two given mentions: never learnt, and counted as missed"
+    yield f"{unlearnable:6} not between exactly two mentions or events: never learnt, and counted as missed"
 
 
 def cautions(splits: Mapping[str, Sequence[Document]], train: Sequence[Document]) -> Iterator[str]:

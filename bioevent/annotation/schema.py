@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Relation
@@ -40,11 +41,13 @@ class RelationType:
 
     roles: list[str]
     pairs: list[list[str]]
+    # False if its source always comes first in the text, as corpora write a relation without direction.
+    is_directed: bool = True
 
 
 @dataclass(frozen=True)
 class Schema:
-    """`found_types` are the entities that a system must find itself because events need them, such as sites.
+    """`found_types` are the entities, such as sites, that are not given but that events or relations need.
 
     `paired_roles` maps a role to the one whose number it takes: `Site2` is the site of `Theme2`.
     """
@@ -60,9 +63,11 @@ class Schema:
     mention_attributes: dict[str, list[str]]
     # How many sentences back a relation is looked for. It is learnt once the sentences are known.
     reach: int = 0
+    # Whether a relation is a fact of its document, which any two mentions of its names may state.
+    bags: bool = False
 
     @classmethod
-    def learn(cls, documents: Sequence[Document]) -> "Schema":
+    def learn(cls, documents: Sequence[Document], bags: bool = False) -> "Schema":
         events: dict[str, list[Event]] = defaultdict(list)
         attributes: dict[str, set[str]] = defaultdict(set)
         mention_attributes: dict[str, set[str]] = defaultdict(set)
@@ -76,6 +81,8 @@ class Schema:
                 events_without_entities |= len(mentions) == len(event.links) and not any(
                     m.given for m in mentions
                 )
+            for _, *ends in learnable_relations(document):
+                found_types |= {end.type for end in ends if not end.given}
             for attribute in document.select(Attribute):
                 if attribute.target in document.events:
                     attributes[document.events[attribute.target].type].add(attribute_label(attribute))
@@ -100,7 +107,27 @@ class Schema:
             events_without_entities=events_without_entities,
             relation_types=_learn_relation_types(documents),
             mention_attributes={name: sorted(labels) for name, labels in sorted(mention_attributes.items())},
+            bags=bags,
         )
+
+    def with_events_of(self, other: "Schema") -> "Schema":
+        """These entities and relations, with the other's events in the sentences that have entities."""
+        return replace(
+            self,
+            found_types=sorted({*self.found_types, *other.found_types}),
+            event_types=other.event_types,
+            paired_roles=other.paired_roles,
+        )
+
+    @property
+    def has_triggers(self) -> bool:
+        """Whether the trigger detector has anything to learn. It finds the `found_types` too."""
+        return bool(self.event_types or self.found_types)
+
+    @cached_property
+    def related_types(self) -> set[str]:
+        """The types of entity and of event that relations join."""
+        return {name for known in self.relation_types.values() for pair in known.pairs for name in pair}
 
     @property
     def has_relations_or_attributes(self) -> bool:
@@ -138,13 +165,19 @@ class Schema:
 
 
 def learnable_relations(document: Document) -> Iterator[tuple[Relation, Mention, Mention]]:
-    """The answers that join two given mentions, with their source and target: `Arg1` before `Arg2`."""
+    """The answers with two ends, and their source and target: `Arg1` before `Arg2`.
+
+    An event's trigger stands for the event.
+    """
     for relation in document.select(Relation):
-        ends = [(label, document.mentions.get(filler)) for label, filler in relation.links]
-        given = [(label, mention) for label, mention in ends if mention and mention.given]
-        if not relation.given and len(ends) == len({mention for _, mention in given}) == 2:
+        ends = [
+            (label, document.events[id].trigger if id in document.events else document.mentions.get(id))
+            for label, id in relation.links
+        ]
+        placed = [(label, mention) for label, mention in ends if mention]
+        if not relation.given and len(ends) == len({mention for _, mention in placed}) == 2:
             # If both have one label, the relation has no direction, and is learnt from left to right.
-            (_, source), (_, target) = sorted(given, key=lambda end: (end[0], end[1].start))
+            (_, source), (_, target) = sorted(placed, key=lambda end: (end[0], end[1].start))
             yield relation, source, target
 
 
@@ -188,13 +221,17 @@ def _learn_event_type(events: Iterable[Event], attributes: set[str], unnumbered:
 
 def _learn_relation_types(documents: Sequence[Document]) -> dict[str, RelationType]:
     roles: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    pairs = defaultdict(set)
+    pairs, directed = defaultdict(set), set()
     for document in documents:
         for relation, source, target in learnable_relations(document):
             roles[relation.type][tuple(sorted(label for label, _ in relation.links))] += 1
             pairs[relation.type].add((source.type, target.type))
+            if source.start > target.start:
+                directed.add(relation.type)
     return {
-        name: RelationType(list(roles[name].most_common(1)[0][0]), sorted(map(list, pairs[name])))
+        name: RelationType(
+            list(roles[name].most_common(1)[0][0]), sorted(map(list, pairs[name])), name in directed
+        )
         for name in sorted(pairs)
     }
 

@@ -35,6 +35,8 @@ class Corpus:
     local: bool = False
     # Whether an empty .ann says that the text holds nothing, rather than that nobody has annotated it.
     keep_empty: bool = False
+    # Whether a relation is a fact of its document, which any two mentions of its names may state.
+    bags: bool = False
 
     def folder(self, split: str) -> Path | None:
         """Where "train", "devel" or "test" is, downloaded if need be. None if there is no such split."""

@@ -17,6 +17,7 @@ from bioevent.corpora.archives import unpack_folders, unpack_shared_task
 from bioevent.corpora.checksums import checksum, text_checksum
 from bioevent.corpora.genes import from_biocreative, from_pubtator
 from bioevent.corpora.mending import mend_folder
+from bioevent.corpora.regulatome import proteins_only
 from bioevent.errors import BioeventError
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ class Download:
 
     - shared-task: a `.tar.gz` whose `original-data/` holds `train`, `devel` and `test`. It needs no `paths`.
     - folders: a `.tar.gz`; its folders of standoff or brat files.
+    - regulatome: the same, of which only the relations between proteins are kept.
     - pubtator: a folder; a PubTator file of gene mentions in it.
     - biocreative: a folder; a file of sentences and a file of their genes in it.
     """
@@ -95,7 +97,7 @@ class Download:
 
     def _urls(self) -> dict[str, str]:
         """By the name under which the user can save each."""
-        if self.layout in ("shared-task", "folders"):
+        if self.layout in ("shared-task", "folders", "regulatome"):
             return {ARCHIVE: self.url}
         paths = [path for paths in self.paths.values() for path in paths]
         return {path: f"{self.url}/{path}" for path in [*paths, self.notice] if path}
@@ -117,8 +119,10 @@ class Download:
         match self.layout:
             case "shared-task":
                 return unpack_shared_task(sources[ARCHIVE])
-            case "folders":
+            case "folders" | "regulatome":
                 folders, notices = unpack_folders(sources[ARCHIVE], self.paths, self.notice)
+                for files in folders.values() if self.layout == "regulatome" else ():
+                    files |= {name: proteins_only(files[name]) for name in files if name.endswith(".ann")}
                 splits = {split: mend_folder(files) for split, files in folders.items()}
             case "pubtator":
                 splits = {split: from_pubtator(sources[path]) for split, (path,) in self.paths.items()}
@@ -130,7 +134,7 @@ class Download:
             case _:
                 raise BioeventError(
                     f"corpus.download.layout is '{self.layout}'; "
-                    "choose shared-task, folders, pubtator or biocreative"
+                    "choose shared-task, folders, regulatome, pubtator or biocreative"
                 )
         documents = {
             f"{split}/{self.prefix}{name.removeprefix(self.prefix)}": content

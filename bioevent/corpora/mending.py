@@ -28,7 +28,7 @@ def mend_folder(files: Mapping[str, bytes]) -> dict[str, bytes]:
             kept = (line for number, line in enumerate(lines[name]) if (name, number) not in faulty)
             mended[name] = "\n".join(kept).encode()
     if dropped:
-        log.info("Dropped %d faulty annotation(s)", dropped)
+        log.info("Dropped %d annotation(s) that were faulty or referred to nothing", dropped)
     return mended
 
 

@@ -86,8 +86,9 @@ def stated_seeds(document: Document) -> Iterator[Seed]:
 
     yield from filter(None, map(seed, document.events.values()))
     for relation, source, target in learnable_relations(document):
-        roles = sorted(label for label, _ in relation.links)
-        yield Seed(relation.type, None, tuple(zip(roles, (name(source), name(target)), strict=True)))
+        if source.given and target.given:
+            roles = sorted(label for label, _ in relation.links)
+            yield Seed(relation.type, None, tuple(zip(roles, (name(source), name(target)), strict=True)))
 
 
 def learn_seeds(documents: Sequence[Document]) -> Seeds:

@@ -119,8 +119,9 @@ class SentenceInput:
 def without_names(sentence: Sentence) -> list[str]:
     """The words, with entities blanked: learning their names would not carry over to other papers."""
     words = list(sentence.words)
-    for token, _ in sentence.entities:
-        words[token] = NONE
+    for token, mention in sentence.entities:
+        if mention.given:
+            words[token] = NONE
     return words
 
 

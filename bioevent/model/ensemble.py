@@ -42,5 +42,6 @@ def _outputs(network: Network) -> tuple[object, ...]:
         labels.events,
         relations.relations,
         relations.attributes,
+        relations.exclusive,
         network.settings.is_paper,
     )

@@ -24,7 +24,7 @@ class LabelledCorpus:
 
     schema: Schema
     sentences: list[tuple[Sentence, Graph]]
-    passages: list[Passage]
+    passages: list[list[Passage]]  # by document
 
     @classmethod
     def of(
@@ -32,14 +32,17 @@ class LabelledCorpus:
     ) -> "LabelledCorpus":
         corpus = cls(replace(schema, reach=learn_reach(documents, parsed)), [], [])
         for document, sentences in zip(documents, parsed, strict=True):
-            if schema.event_types:
+            if schema.has_triggers:
                 graphs = zip(sentences, encode(document, sentences, schema), strict=True)
                 corpus.sentences += [(s, graph) for s, graph in graphs if schema.may_hold_events(s.entities)]
             if schema.has_relations_or_attributes:
                 passages = split_passages(document, sentences, corpus.schema)
                 encode_passages(document, passages)
-                corpus.passages += passages
+                corpus.passages += [passages] if passages else []
         return corpus
+
+    def with_events_of(self, other: "LabelledCorpus") -> "LabelledCorpus":
+        return LabelledCorpus(self.schema.with_events_of(other.schema), other.sentences, self.passages)
 
     def only_event_types(self, event_types: Sequence[str]) -> "LabelledCorpus":
         sentences = [(s, only_event_types(graph, event_types, self.schema)) for s, graph in self.sentences]
@@ -57,26 +60,26 @@ class Labels:
     @classmethod
     def learn(cls, corpora: Mapping[str, LabelledCorpus]) -> "Labels":
         with_graphs = [pair for corpus in corpora.values() for pair in corpus.sentences]
-        passages = [passage for corpus in corpora.values() for passage in corpus.passages]
+        passages = [passage for corpus in corpora.values() for each in corpus.passages for passage in each]
         sentences = [sentence for sentence, _ in with_graphs] + [passage.sentence for passage in passages]
         return cls(
             Vocabulary.learn({name: corpus.schema for name, corpus in corpora.items()}, sentences),
             EventLabels.learn([graph for _, graph in with_graphs]),
-            RelationLabels.learn(passages),
+            RelationLabels.learn(passages, any(corpus.schema.bags for corpus in corpora.values())),
         )
 
 
 @dataclass
 class Example:
-    """A sentence or a passage as arrays, made once and reused in every epoch."""
+    """A sentence, a passage, or the passages of a document whose bags must share a batch, as arrays."""
 
-    sentence: SentenceInput
-    nodes: np.ndarray  # [nodes, 2] token, node type
+    sentences: list[SentenceInput]
+    nodes: list[np.ndarray]  # for each sentence, [nodes, 2] token, node type
     events: EventTargets
     relations: RelationTargets
 
     def __len__(self) -> int:
-        return len(self.sentence)
+        return max(map(len, self.sentences))  # The others are padded to it.
 
 
 @dataclass
@@ -88,10 +91,10 @@ class Batch(Tensors):
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Batch":
-        tokens = Tokens.of([example.sentence for example in examples])
+        tokens = Tokens.of([sentence for example in examples for sentence in example.sentences])
         return cls(
             tokens,
-            Nodes.of([example.nodes for example in examples], tokens.grid),
+            Nodes.of([nodes for example in examples for nodes in example.nodes], tokens.grid),
             EventTargets.join([example.events for example in examples]),
             RelationTargets.join([example.relations for example in examples]),
         )

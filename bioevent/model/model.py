@@ -1,6 +1,6 @@
 """A network with everything that it needs in order to run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from bioevent.model.network import Network
 from bioevent.settings import ModelSettings
 from bioevent.tasks.events.graph import Graph
 from bioevent.tasks.events.targets import EventLabels, EventTargets, list_nodes
+from bioevent.tasks.relations.passages import Passage
 from bioevent.tasks.relations.targets import RelationLabels, RelationTargets
 from bioevent.text.sentence import Sentence
 from bioevent.text.vectors import WordVectors
@@ -50,19 +51,39 @@ class Model:
 
     def examples(self, corpora: Iterable[LabelledCorpus], extra_weight: float = 1.0) -> Iterator[Example]:
         """`extra_weight` is that of every corpus but the first."""
-        labels, every_word = self.network.labels, self.network.settings.is_paper
         for index, corpus in enumerate(corpora):
-            units = [(sentence, graph, None) for sentence, graph in corpus.sentences]
-            for sentence, graph, passage in [*units, *((p.sentence, Graph(), p) for p in corpus.passages)]:
-                nodes = list_nodes(sentence, graph, every_word)
-                events = EventTargets.of(sentence, graph, nodes, corpus.schema, labels.events)
-                relations = RelationTargets.blank(len(nodes), labels.relations)
-                if passage:
-                    relations = RelationTargets.of(passage, corpus.schema, labels.relations)
-                events.weights *= 0 if passage else extra_weight if index else 1
-                relations.weights *= extra_weight if index else 1
-                encoded = replace(self.input(sentence), corpus=index)
-                yield Example(encoded, labels.vocabulary.number(nodes), events, relations)
+            schema = corpus.schema
+            examples = [self._event_example(*pair, schema) for pair in corpus.sentences]
+            for passages in corpus.passages:
+                groups = [passages] if schema.bags else [[passage] for passage in passages]
+                examples += [self._relation_example(group, schema) for group in groups]
+            for example in examples:
+                example.events.weights *= extra_weight if index else 1
+                example.relations.weights *= extra_weight if index else 1
+                yield replace(example, sentences=[replace(s, corpus=index) for s in example.sentences])
+
+    def _event_example(self, sentence: Sentence, graph: Graph, schema: Schema) -> Example:
+        labels, nodes = self.network.labels, list_nodes(sentence, graph, self.network.settings.is_paper)
+        return Example(
+            [self.input(sentence)],
+            [labels.vocabulary.number(nodes)],
+            EventTargets.of(sentence, graph, nodes, schema, labels.events),
+            RelationTargets.blank(len(nodes), labels.relations),
+        )
+
+    def _relation_example(self, passages: Sequence[Passage], schema: Schema) -> Example:
+        parts = [self._event_example(passage.sentence, Graph(), schema) for passage in passages]
+        events = EventTargets.join([part.events for part in parts])
+        events.weights *= 0
+        labels = self.network.labels.relations
+        return Example(
+            [part.sentences[0] for part in parts],
+            [part.nodes[0] for part in parts],
+            events,
+            RelationTargets.of_document(passages, schema, labels)
+            if schema.bags
+            else RelationTargets.of(passages[0], schema, labels),
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """All but the weights and the word vectors."""

@@ -43,7 +43,9 @@ class Network(nn.Module):
         self.arguments = ArgumentDetector(labels.events, schemas, self.tree, settings)
         self.relations = None
         if labels.relations:
-            self.relations = RelationDetector(labels.relations, self.tree.node_size, settings)
+            self.relations = RelationDetector(
+                labels.relations, self.tree.node_size, labels.events.triggers, settings
+            )
 
     def forward(self, tokens: Tokens) -> Tensor:
         """Steps 1 and 2, for prediction: the Bi-LSTM's states [tokens, 2 * lstm_size]."""
@@ -69,10 +71,14 @@ class Network(nn.Module):
         # 5. The argument detector gives each pair a role. Relations are labelled on the same pairs.
         l2 = self.arguments.loss(pairs, tokens, gold, type_weights)
         if self.relations:
-            l2 = l2 + self.relations.loss(states, tokens.grid, pairs, batch.relations)
+            l2 = l2 + self.relations.loss(states, triggers.probabilities()[0], tokens, pairs, batch.relations)
         loss = l1 + l2
         scale = TYPICAL_SENTENCE_TOKENS / len(states)
         return {"l1": l1 * scale, "l2": l2 * scale, "loss": loss * scale}
+
+    def trigger_probabilities(self, states: Tensor) -> Tensor:
+        """[tokens, trigger labels], which the relation detector reads."""
+        return self.triggers(states).probabilities()[0]
 
     def _adversarial_direction(self, embedded: Tensor, batch: Batch) -> Tensor:
         """The change to each sentence's embeddings, of norm 1, that most raises the loss.
@@ -81,10 +87,13 @@ class Network(nn.Module):
         """
         probe, grid, gold = embedded.detach().requires_grad_(), batch.tokens.grid, batch.events
         states = self.dropout(self.lstm(probe, grid))
-        loss = softmax_loss(self.triggers(states).labels, gold.triggers, gold.weights > 0)
-        if self.relations:
+        triggers = self.triggers(states)
+        loss = softmax_loss(triggers.labels, gold.triggers, gold.weights > 0)
+        if self.relations and batch.relations.weights.any():
             pairs = self.tree(states, batch.nodes, batch.tokens.trees)
-            loss = loss + self.relations.loss(states, grid, pairs, batch.relations)
+            loss = loss + self.relations.loss(
+                states, triggers.probabilities()[0], batch.tokens, pairs, batch.relations
+            )
         (gradient,) = torch.autograd.grad(loss, probe)
         squares = gradient.new_zeros(grid.shape[1]).index_add_(
             0, to_device_of(probe, grid.sentences), gradient.square().sum(1)

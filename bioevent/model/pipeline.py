@@ -80,7 +80,7 @@ class Pipeline:
 
     def detect(self, parsed: Parsed) -> list[Document]:
         """The second half, which validation repeats: triggers, arguments and relations."""
-        answers = self._with_events(parsed) if self.event_types else parsed.documents
+        answers = self._with_events(parsed) if self.schema.has_triggers else parsed.documents
         return self._with_relations(answers, parsed) if self.relation_types else answers
 
     @property
@@ -130,8 +130,9 @@ class Pipeline:
                 for index, graph in zip(indices, graphs, strict=True):
                     graphs_by_sentence[index].append((graph, event_types))
         merged = (merge(graphs, self.schema) for graphs in graphs_by_sentence)
+        related = self.schema.related_types & {*self.schema.found_types} if self.relation_types else ()
         return [
-            decode(document, [next(merged) for _ in each], self.schema, self.event_types)
+            decode(document, [next(merged) for _ in each], self.schema, self.event_types, related)
             for document, each in zip(parsed.documents, by_document, strict=True)
         ]
 
@@ -145,11 +146,16 @@ class Pipeline:
         return [{name for name in deciders if deciders[name] is ensemble} for ensemble in self.ensembles]
 
     def _with_relations(self, answers: Sequence[Document], parsed: Parsed) -> list[Document]:
-        by_document = [split_passages(*pair, self.schema) for pair in zip(*parsed, strict=True)]
+        by_document = [
+            split_passages(*pair, self.schema) for pair in zip(answers, parsed.sentences, strict=True)
+        ]
         passages = [passage for each in by_document for passage in each]
         for indices, members in self.ensembles[0].encode([passage.sentence for passage in passages]):
             find_relations(members, [passages[i] for i in indices], self.schema)
-        return [decode_passages(*pair, self.schema) for pair in zip(answers, by_document, strict=True)]
+        threshold = self.ensembles[0].first.network.settings.relation_threshold
+        return [
+            decode_passages(*pair, self.schema, threshold) for pair in zip(answers, by_document, strict=True)
+        ]
 
 
 def _only_given(document: Document, entity_types: Collection[str]) -> Document:

@@ -1,16 +1,20 @@
 """Scores entities, relations and the attributes of mentions, which must match exactly under any rules."""
 
+import logging
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from bioevent.annotation.document import Attribute, Document, Event, Relation
+from bioevent.annotation.threshold import without
 from bioevent.corpora.corpus import answer_kinds
 from bioevent.scoring.counts import Kind
 from bioevent.scoring.items import UNORDERED_ROLES, anchor, equivalence_groups, identity, invalid
 from bioevent.scoring.verdicts import Verdict, Verdicts
 from bioevent.text.tokens import sentence_spans
+
+log = logging.getLogger(__name__)
 
 
 class _Comparable(NamedTuple):
@@ -67,6 +71,15 @@ def found_entities(gold: Document, answer: Document) -> bool:
 def has_entities_alone(documents: Sequence[Document]) -> bool:
     """Whether entities are all that there is to find."""
     return answer_kinds(documents) == ["entities"]
+
+
+def comparable_answers(gold: Sequence[Document], answers: dict[str, Document]) -> dict[str, Document]:
+    """A corpus of relations says nothing of events, so a model's are left out rather than wrong."""
+    kinds = answer_kinds(gold)
+    if "events" in kinds or "relations" not in kinds or not any(answer.events for answer in answers.values()):
+        return answers
+    log.info("Gold has relations and no events, so the model's events are not scored.")
+    return {id: without(answer, answer.events.values()) for id, answer in answers.items()}
 
 
 def sentence_starts(document: Document) -> list[int]:

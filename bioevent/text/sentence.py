@@ -75,14 +75,22 @@ class Sentence:
 
 
 def batches_by_length(
-    lengths: Sequence[int], max_tokens: int = BATCH_TOKENS, order: Iterable[int] | None = None
+    lengths: Sequence[int],
+    max_tokens: int = BATCH_TOKENS,
+    order: Iterable[int] | None = None,
+    counts: Sequence[int] | None = None,
 ) -> Iterator[list[int]]:
-    """The indices of sentences of like length, with at most `max_tokens` after padding. Ties keep `order`."""
-    batch: list[int] = []
+    """The indices of sentences of like length, with at most `max_tokens` after padding. Ties keep `order`.
+
+    With `counts`, each index stands for that many sentences, and its length is that of the longest.
+    """
+    batch, rows = list[int](), 0
     for index in sorted(range(len(lengths)) if order is None else order, key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > max_tokens:
+        count = counts[index] if counts else 1
+        if batch and (rows + count) * lengths[index] > max_tokens:
             yield batch
-            batch = []
+            batch, rows = [], 0
         batch.append(index)
+        rows += count
     if batch:
         yield batch

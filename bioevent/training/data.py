@@ -24,12 +24,13 @@ VALIDATION_DOCUMENTS = 100
 def add_frozen_states(examples: Sequence[Example], transformer: Transformer, device: str) -> None:
     """A frozen transformer gives the same states in every epoch, so it need run only once."""
     transformer.to(device).eval()
-    lengths = [len(example) for example in examples]
+    sentences = [sentence for example in examples for sentence in example.sentences]
+    lengths = [len(sentence) for sentence in sentences]
     for indices in progress_bar("Transformer", "batches", list(batches_by_length(lengths))):
-        tokens = Tokens.of([examples[i].sentence for i in indices]).to(torch.device(device))
+        tokens = Tokens.of([sentences[i] for i in indices]).to(torch.device(device))
         states = transformer(tokens.pieces, len(tokens.words)).half().cpu()
         for index, sentence_states in zip(indices, states.split([lengths[i] for i in indices]), strict=True):
-            examples[index].sentence.transformer_states = sentence_states.numpy()
+            sentences[index].transformer_states = sentence_states.numpy()
 
 
 class LengthBatches(Sampler[list[int]]):
@@ -46,14 +47,15 @@ class LengthBatches(Sampler[list[int]]):
         rank: int = 0,
         processes: int = 1,
         alternating: Collection[int] = (),
+        counts: Sequence[int] | None = None,
     ) -> None:
-        self.lengths, self.max_tokens, self.seed = lengths, max_tokens, seed
+        self.lengths, self.counts, self.max_tokens, self.seed = lengths, counts, max_tokens, seed
         self.rank, self.processes = rank, processes
         self.epoch = 0
         always = sorted(set(range(len(lengths))) - set(alternating))
         by_length = sorted(alternating, key=lengths.__getitem__)
         self.turns = [always + by_length[turn::2] for turn in (0, 1)]
-        most = max(len(list(batches_by_length(lengths, max_tokens, turn))) for turn in self.turns)
+        most = max(len(list(batches_by_length(lengths, max_tokens, turn, counts))) for turn in self.turns)
         self.steps = -(-most // processes)
 
     def set_epoch(self, epoch: int) -> None:
@@ -66,7 +68,7 @@ class LengthBatches(Sampler[list[int]]):
         chance = random.Random(f"{self.seed} {self.epoch}")
         turn = self.turns[self.epoch % 2]
         order = chance.sample(turn, len(turn))
-        batches = list(batches_by_length(self.lengths, self.max_tokens, order))
+        batches = list(batches_by_length(self.lengths, self.max_tokens, order, self.counts))
         chance.shuffle(batches)
         # Epochs and processes must take equally many steps, so the last may repeat one of the first batches.
         for step in range(self.steps):
@@ -91,7 +93,8 @@ class TrainingData(LightningDataModule):
 
     def batches(self, rank: int, processes: int) -> LengthBatches:
         lengths = [len(example) for example in self.examples]
-        return LengthBatches(lengths, self.batch_tokens, self.seed, rank, processes, self.alternating)
+        counts = [len(example.sentences) if isinstance(example, Example) else 1 for example in self.examples]
+        return LengthBatches(lengths, self.batch_tokens, self.seed, rank, processes, self.alternating, counts)
 
     def train_dataloader(self) -> DataLoader[Tensors]:
         assert self.trainer

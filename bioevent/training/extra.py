@@ -1,55 +1,80 @@
 """Other corpora to learn from, beside the target."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from bioevent.annotation.document import Document, Event, Mention
+from bioevent.annotation.document import Document, Event, Mention, Relation
 from bioevent.annotation.given import narrow_given
-from bioevent.annotation.papers import letters, paper_of
-from bioevent.corpora.corpus import Corpus
+from bioevent.annotation.papers import letters, paper_of, papers_of
+from bioevent.corpora.corpus import answer_kinds
 from bioevent.corpora.provenance import require_other_sources
 from bioevent.corpora.splits import Split, read_train, reserved_texts
+from bioevent.settings import TrainSettings
 
 log = logging.getLogger(__name__)
 
 
-def read_extra(
-    extra: Sequence[Corpus], target: Corpus, split: Split, same_types: Sequence[Sequence[str]]
-) -> dict[str, list[Document]]:
-    """The training documents of other corpora, in the target's names for types that are the same.
+def read_extra(settings: TrainSettings, split: Split) -> dict[str, list[Document]]:
+    """The training documents of the other corpora, in the target's names for types that are the same.
 
-    Papers that the target is scored on are left out, and so are those that it already trains on.
+    Papers that the target is scored on are left out, and so are those that it trains on for the same task.
     """
-    if not extra:
+    others = [corpus for name, corpus in settings.other_corpora.items() if name != settings.corpus.name]
+    if not others:
         return {}
-    papers, texts = reserved_texts(target, [*split.train, *split.devel])
-    taken = set(map(letters, texts))
+    scored_papers, scored_texts = reserved_texts(settings.corpus, split.devel)
+    scored = scored_papers | set(map(letters, scored_texts))
+    trained = papers_of(d.id for d in split.train) | {letters(d.text) for d in split.train}
+    target_kinds = answer_kinds(split.train)
     target_types = {mention.type for document in split.train for mention in document.mentions.values()}
-    names = {name: ours for group in same_types for ours in group if ours in target_types for name in group}
-    names = {name: ours for name, ours in names.items() if name not in target_types}
-
-    # A brat file passes a site for a given entity, where the target may have to find it.
-    withheld = target_types - {entity.type for document in split.train for entity in document.entities}
+    given_types = {entity.type for document in split.train for entity in document.entities}
 
     corpora = {}
-    for corpus in extra:
+    for corpus in others:
         require_other_sources(corpus.folder("train"), split.devel)
         documents = read_train(corpus)
-        kept = [d for d in documents if paper_of(d.id) not in papers and letters(d.text) not in taken]
+        taken = scored | trained if answer_kinds(documents)[:1] == target_kinds[:1] else scored
+        kept = [d for d in documents if taken.isdisjoint((paper_of(d.id), letters(d.text)))]
         left_out = len(documents) - len(kept)
         log.info(
             "Extra corpus %s: %d documents; %d left out as the target's", corpus.name, len(kept), left_out
         )
+        kept = [_renamed(document, target_types, settings.same_types) for document in kept]
+        if corpus.name == settings.events_from:
+            # Its events must be found in the target's text, where only the target's entities are marked.
+            target_types |= {mention.type for document in kept for mention in document.mentions.values()}
+        if "relations" not in target_kinds or settings.events_from:
+            kept = [_without_relations(document) for document in kept]
         if kept:
-            corpora[corpus.name] = [_as_target(document, names, withheld) for document in kept]
+            # A brat file passes a site for a given entity, where the target may have to find it.
+            corpora[corpus.name] = [_withholding(document, target_types - given_types) for document in kept]
     return corpora
 
 
-def _as_target(document: Document, names: dict[str, str], withheld: set[str]) -> Document:
+def _renamed(
+    document: Document, target_types: Collection[str], same_types: Sequence[Sequence[str]]
+) -> Document:
+    names = {
+        name: ours
+        for group in same_types
+        for ours in group
+        for name in group
+        if ours in target_types and name not in target_types
+    }
     annotations = tuple(
         replace(a, type=names[a.type]) if isinstance(a, Mention | Event) and a.type in names else a
         for a in document.annotations
     )
-    given = {annotation.type for annotation in annotations} - withheld
-    return replace(document, annotations=narrow_given(annotations, given))
+    return replace(document, annotations=annotations)
+
+
+def _without_relations(document: Document) -> Document:
+    return replace(
+        document, annotations=tuple(a for a in document.annotations if not isinstance(a, Relation))
+    )
+
+
+def _withholding(document: Document, entity_types: Collection[str]) -> Document:
+    given = {annotation.type for annotation in document.annotations} - set(entity_types)
+    return replace(document, annotations=narrow_given(document.annotations, given))

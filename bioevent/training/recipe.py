@@ -63,9 +63,11 @@ class Recipe:
             settings = replace(settings, model=_with_architecture_of(start.network.settings, settings.model))
         elif settings.model.transformer:
             transformer = Transformer.pretrained(settings.model.transformer)
-        extra = read_extra(settings.extra_corpora, settings.corpus, split, settings.same_types)
+        extra = read_extra(settings, split)
         documents = {settings.corpus.name: split.train, **extra}
-        sources = (read_sources(c.folder("train")) for c in (settings.corpus, *settings.extra_corpora))
+        sources = (
+            read_sources(c.folder("train")) for c in (settings.corpus, *settings.other_corpora.values())
+        )
         trained_on = init.trained_on.union(*sources, *map(fingerprints, documents.values()))
 
         # Any new word vectors are trained while the text is parsed.
@@ -73,12 +75,19 @@ class Recipe:
         texts = [document.text for corpus in documents.values() for document in corpus]
         new_vectors = None if vectors else workers.submit(vectors_from_texts, texts, settings.word2vec)
         teacher = _teacher(settings, start, workers)
-        corpora, sentences = _parse(documents, split.devel, teacher, settings)
+        for_network = settings.corpus.name, settings.events_from, *settings.extra
+        corpora, sentences = _parse(
+            {name: documents[name] for name in documents if name in for_network},
+            split.devel,
+            teacher,
+            settings,
+        )
         vectors = workers.result(new_vectors) if new_vectors else vectors
         assert vectors
 
         teaching = ParserTraining.prepare(settings, sentences, teacher, vectors, init) if corpora else None
-        tagging = TaggerTraining.prepare(settings, split.train, vectors, init.tagger)
+        for_tagger = {name: extra[name] for name in settings.tagger.extra if name in extra}
+        tagging = TaggerTraining.prepare(settings, split.train, for_tagger, vectors, init.tagger)
         alike = [
             m
             for m in init.models
@@ -110,18 +119,27 @@ def _parse(
 ) -> tuple[dict[str, LabelledCorpus], list[Sentence]]:
     """Each corpus with its trees and targets, and all their sentences. Entities alone need neither."""
     if has_entities_alone(documents[settings.corpus.name]):
-        if settings.extra or settings.ensemble > 1:
+        if settings.extra or settings.events_from or settings.ensemble > 1:
             raise BioeventError(
-                "a corpus with only entities trains only a tagger; leave extra= and ensemble= out"
+                "a corpus with only entities trains only a tagger; leave extra= and ensemble= out; "
+                "tagger.extra= gives it more corpora"
             )
         return {}, []
     corpora, sentences = {}, []
     for name, corpus in documents.items():
-        schema = Schema.learn(corpus)
+        schema = Schema.learn(corpus, settings.other_corpora.get(name, settings.corpus).bags)
         by_document = teacher.parse_documents(corpus, schema)
         corpora[name] = LabelledCorpus.of(corpus, by_document, schema)
         sentences += [sentence for in_document in by_document for sentence in in_document]
     target = corpora[settings.corpus.name]
+    if settings.events_from:
+        events = corpora.pop(settings.events_from, target)
+        if target.schema.event_types or not events.schema.event_types:
+            raise BioeventError(
+                "events_from= is for a corpus without events, and names one that has some; "
+                "to learn from more corpora of one kind, use extra="
+            )
+        target = corpora[settings.corpus.name] = target.with_events_of(events)
     if settings.model.is_paper and not target.schema.event_types:
         raise BioeventError(
             "the paper's recipe learns only events, and there are none; leave experiment=paper out"

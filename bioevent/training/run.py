@@ -25,6 +25,7 @@ from bioevent.model.devices import choose_device, count_cores, one_thread
 from bioevent.model.extractor import load
 from bioevent.pages.report import write_run_pages
 from bioevent.scoring.bootstrap import count_by_document
+from bioevent.scoring.exact import comparable_answers
 from bioevent.scoring.report import Report
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainerSettings, TrainSettings
@@ -171,7 +172,7 @@ def _claim(output: Path, settings: TrainSettings) -> None:
 
 
 def _config(settings: TrainSettings) -> dict[str, Any]:
-    return {key: value for key, value in asdict(settings).items() if key != "extra_corpora"}
+    return {key: value for key, value in asdict(settings).items() if key != "other_corpora"}
 
 
 def _save_each_type(checkpoint: Checkpoint, wanted: Sequence[list[str]], folder: Path) -> None:
@@ -189,6 +190,7 @@ def _save_and_score(
     extractor = load(folder / FILE_NAME, settings.trainer.accelerator, parser=own_parser)
     tagged = {d.id: d for d in extractor.tagger.find(split.devel)} if extractor.tagger else {}
     answers = extractor.answer(split.devel, warn=False) if extractor.ensembles else tagged
+    answers = comparable_answers(split.devel, answers)
     report = replace(scorer.score(split.devel, answers, extractor.reported_types), overlap=split.overlap)
     if tagged:  # The tagger is scored beside the rest, which keeps the given entities.
         entities = scorer.score(split.devel, tagged, entities=True).tally.entities

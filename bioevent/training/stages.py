@@ -71,6 +71,8 @@ class Stages:
         """One type has too few examples to learn the language from, so every model starts from all labels."""
         training, corpora = self.settings.training, self.recipe.corpora
         every_type = list(corpora[self.settings.corpus.name].schema.event_types)
+        if self.settings.events_from:
+            wanted = [every_type]
         untrained, examples = self._untrained(corpora, every_type)
         others: list[int] = []
         if len(wanted) == 1 and wanted != [every_type]:
@@ -82,7 +84,7 @@ class Stages:
             return shared
         rate = training.learning_rate * SPECIALISING_RATE
         type_settings = replace(training, epochs=training.type_epochs, learning_rate=rate, validations=0)
-        target_examples = [example for example in examples if example.sentence.corpus == 0]
+        target_examples = [example for example in examples if example.sentences[0].corpus == 0]
         copies = [replace(model, event_types=event_types) for event_types in wanted for model in shared]
         return self._wait_for(self._start_models(copies, target_examples, type_settings))
 
@@ -124,12 +126,13 @@ class Stages:
     ) -> list[tuple[Model, Future[Network]]]:
         """`models` lists each ensemble's members in turn. The last trains here, with validation."""
         started, size = [], self.settings.ensemble
+        scores_events = not self.settings.events_from  # Or else devel has none.
         for number, model in enumerate(models):
             seed, is_last = self.settings.seed + number % size, last_here and model is models[-1]
             name = "all" if model.predicts_every_type else model.event_types[0]
             name += f"-seed{seed}" if size > 1 else ""
             module = (
-                ValidatedModule(model, training, seed, self._devel_parser, self.scorer)
+                ValidatedModule(model, training, seed, self._devel_parser, self.scorer, scores_events)
                 if is_last
                 else JointModule(model, replace(training, validations=0), seed)
             )

@@ -1,7 +1,7 @@
 """The stage of a run that trains the entity tagger."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ import torch
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError
 from bioevent.formats.inputs import iter_texts
+from bioevent.identifiers.lexicon import load_lexicon
 from bioevent.progress import progress_bar
 from bioevent.scoring.exact import has_entities_alone
 from bioevent.settings import TaggerSettings, TrainSettings
@@ -41,6 +42,7 @@ class TaggerTraining:
         cls,
         settings: TrainSettings,
         documents: Sequence[Document],
+        extra: Mapping[str, Sequence[Document]],
         vectors: WordVectors,
         start: Tagger | None,
     ) -> "TaggerTraining | None":
@@ -63,6 +65,13 @@ class TaggerTraining:
             log.info(
                 "The tagger learns %d of %d entities; the rest are not runs of whole tokens", learnt, entities
             )
+        types = {name for named in labelled for name in named.types.values()}
+        for corpus, its_documents in extra.items():
+            labelled += [
+                NamedSentence(sentence, {run: name for run, name in runs.items() if name in types}, corpus)
+                for document in its_documents
+                for sentence, runs, _ in named_sentences(document)
+            ]
         vocabulary, coupling = TaggerVocabulary.learn(labelled), _coupling(settings.tagger, labelled)
         size = start.size if start else settings.tagger.size
         if start:
@@ -73,7 +82,7 @@ class TaggerTraining:
         if start and (coupling is start.coupling):  # Its weights mean nothing with other statistics.
             transfer(start.network, tagger.network, settings.same_types)
         elif start:
-            log.warning("With tagger.unlabelled= or tagger.dictionary=, the tagger of init= is not used.")
+            log.warning("With new text or a new dictionary for the tagger, the tagger of init= is not used.")
         schedule = SCHEDULE_ALONE if has_entities_alone(documents) else SCHEDULE
         training = replace(settings.training, epochs=settings.tagger.epochs, validations=0, **schedule)
         module = AveragingModule(tagger.network, vocabulary, training, settings.seed)
@@ -84,9 +93,10 @@ class TaggerTraining:
 
 
 def _coupling(settings: TaggerSettings, labelled: Sequence[NamedSentence]) -> Coupling:
-    if not settings.unlabelled and not settings.dictionary:
+    if not settings.unlabelled and not settings.dictionary and not settings.lexicon:
         return NO_COUPLING
     dictionary = list(iter_texts(settings.dictionary)) if settings.dictionary else []
+    dictionary += load_lexicon().names() if settings.lexicon else []
     texts: Iterable[str] = ()
     if settings.unlabelled:
         texts = progress_bar("Counting names", "paragraphs", iter_texts(settings.unlabelled))

@@ -11,3 +11,4 @@ task: 2         # 1 leaves sites and locations out of the score
 download: null
 local: false    # true: look for it in $BIOEVENT_DATA/corpora/NAME
 keep_empty: false  # true: an empty .ann is a text with nothing in it, and not one still to annotate
+bags: false     # true: a relation says only that its document states it of those two names, somewhere

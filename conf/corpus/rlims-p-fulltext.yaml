@@ -2,6 +2,7 @@
 defaults: [custom, _self_]
 
 name: rlims-p-fulltext
+given: [Protein]
 keep_empty: true
 download:
   folder: rlims-p-fulltext

@@ -9,4 +9,5 @@ word_dropout: 0.1      # of a token's whole word vector, tag or spelling
 name_dropout: 0.5      # of an entity's word vector, which leaves only its type
 trigger_threshold: 0.25
 argument_threshold: 0.4
+relation_threshold: 0.3
 transformer: null      # a hub name or a folder: an encoder whose states join the embeddings

@@ -1,5 +1,6 @@
 """Relations and attributes, learnt beside the events or alone."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -10,9 +11,10 @@ from networks import equal_weights, labelled
 from running import report, run, train_tiny
 
 import bioevent
-from bioevent.annotation.document import Relation
+from bioevent.annotation.document import Link, Relation
+from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
-from bioevent.formats.folder import read_answers, read_folder
+from bioevent.formats.folder import read_answers, read_folder, write_document
 from bioevent.model.examples import Batch
 from bioevent.scoring.scorer import Scorer
 
@@ -65,7 +67,7 @@ def test_any_batch_gives_every_parameter_a_gradient_and_weights_scale_its_loss(m
         extra = (
             list(model.examples([replace(corpus, sentences=[], passages=[]), corpus], w)) for w in (1, 0.5)
         )
-        examples = [replace(e[place], sentence=replace(e[place].sentence, corpus=0)) for e in extra]
+        examples = [replace(e[place], sentences=[replace(e[place].sentences[0], corpus=0)]) for e in extra]
         whole, half = (model.network.loss(Batch.of([example]), type_weights)["loss"] for example in examples)
         assert half.item() == pytest.approx(whole.item() / 2)
         gradients = torch.autograd.grad(whole, list(model.network.parameters()))
@@ -79,3 +81,50 @@ def test_a_corpus_without_events_trains_and_is_fine_tuned(mixed, tmp_path):
     assert scores.headlines["relations"].f1 > 70
     with pytest.raises(BioeventError, match="learns only events"):
         train_tiny(tmp_path / "paper", *corpus, "experiment=paper", "event_type=all")
+
+
+def test_a_corpus_of_facts_takes_its_events_and_more_names_from_others(tmp_path):
+    """As experiment=signalling does. The other corpus calls its proteins genes."""
+    corpus = write_related_corpus(tmp_path, events=False)
+    (other := tmp_path / "events").mkdir()
+    for path in (SAMPLE / "train").iterdir():
+        (other / path.name).write_bytes(path.read_bytes().replace(b"\tProtein ", b"\tGene "))
+    others = f"events_from={other}", f"tagger.extra=[{other}]", "tagger.epochs=3"
+    scores = train_tiny(tmp_path / "run", *corpus, *others, "corpus.bags=true", "training.epochs=10")
+    assert list(scores.headlines) == ["relations", "attributes", "entities"]
+    assert min(counts.f1 for counts in scores.headlines.values()) > 50
+
+    extractor, gold = bioevent.load(tmp_path / "run"), read_folder(SAMPLE / "devel")
+    assert extractor.tagger.types == ["Protein"]
+    assert Scorer().score(gold, extractor.answer(gold)).types["Phosphorylation"].f1 > 50
+    with pytest.raises(BioeventError, match="for a corpus without events"):
+        train_tiny(tmp_path / "twice", f"events_from={other}")
+
+
+@pytest.mark.parametrize("with_events", [True, False])
+def test_relations_to_events_and_to_entities_that_are_not_given_are_learnt(tmp_path, with_events):
+    """Each protein is related to the next trigger, which is an event's or else a plain mention."""
+    for split in ("train", "devel"):
+        for doc in read_folder(SAMPLE / split):
+            events = sorted(doc.events.values(), key=lambda event: event.trigger.start)
+            kept, added = list(doc.annotations if with_events else doc.entities), {}
+            for entity in doc.entities:
+                if event := next((e for e in events if 0 < e.trigger.start - entity.end < 15), None):
+                    end = event.id if with_events else event.trigger_id
+                    added[entity.id] = Relation(
+                        f"R{len(added)}", "Before", (Link("Arg1", entity.id), Link("Arg2", end))
+                    )
+                    if not with_events:
+                        added[end] = replace(event.trigger, type="Verb")
+            write_document(tmp_path / split, replace(doc, annotations=(*kept, *added.values())), "brat")
+            shutil.copy(doc.source.with_suffix(".conllu"), tmp_path / split)
+    folders = (f"corpus.{split}={tmp_path / split}" for split in ("train", "devel"))
+    scores = train_tiny(
+        tmp_path / "run",
+        "corpus=custom",
+        *folders,
+        "corpus.given=[Protein]",
+        "tagger.epochs=0",
+        "training.epochs=12",
+    )
+    assert scores.headlines["relations"].f1 > 50

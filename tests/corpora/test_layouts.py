@@ -28,7 +28,12 @@ RELATIONS = (
     b"T1\tFamily 0 4\tERK2\nT2\tComplex 20 24\tElk1\nT3\tChemical 5 12\tphospho\nT4\tProtein 0 3\tERK\n"
     b"R1\tCatalysis_of_phosphorylation Arg1:T1 Arg2:T2\t\nR2\tRegulation Arg1:T1 Arg2:T2\n"
     b"R3\tOut-of-scope Arg1:T3 Arg2:T2\t \nA1\tBlocklisted T4\n*\tEquiv T1 T4\n"
-    b"#1\tAnnotatorNotes R2\tunsure\n"
+    b"#1\tAnnotatorNotes R2\tunsure\nR4\tComplex_formation Arg1:T2 Arg2:T1\nR5\tRegulation Arg1:T3 Arg2:T1\n"
+)
+BETWEEN_PROTEINS = (
+    b"T1\tProtein 0 4\tERK2\nT2\tProtein 20 24\tElk1\nT4\tProtein 0 3\tERK\n"
+    b"R1\tCatalysis_of_phosphorylation Arg1:T1 Arg2:T2\t\nR2\tRegulation Arg1:T1 Arg2:T2\n"
+    b"*\tEquiv T1 T4\n#1\tAnnotatorNotes R2\tunsure\nR4\tComplex_formation Arg1:T1 Arg2:T2\n"
 )
 PUBTATOR = """ID|t|ERK2 in HeLa.
 ID|a|Grün MAPKs bind Elk1.
@@ -127,7 +132,7 @@ CASES = {
             | brat("test/1000003", RELATIONS)
             | {"train/annotation.conf": b"[entities]", "train/._1000001.ann": b"\xff"}
         ),
-        brat("train/PMID-1000001", RELATIONS) | brat("devel/PMID-1000002_14", RELATIONS),
+        brat("train/PMID-1000001", BETWEEN_PROTEINS) | brat("devel/PMID-1000002_14", BETWEEN_PROTEINS),
     ),
 }
 PINNED = [name for name in CASES if name != "regulatome"]
@@ -232,7 +237,7 @@ def test_no_path_of_an_archive_is_followed_without_a_checksum(server, tmp_path):
     ids = ["train/../../1", "../devel/2", f"{tmp_path}/train/3", "train/..\\4", "train/C:5"]
     server.files = archive({name: body for id in ids for name, body in brat(id, RELATIONS).items()})
     root = corpus.folder("train").parent
-    kept = brat("train/PMID-1", RELATIONS) | brat("devel/PMID-2", RELATIONS)
+    kept = brat("train/PMID-1", BETWEEN_PROTEINS) | brat("devel/PMID-2", BETWEEN_PROTEINS)
     assert contents(root) == kept
     assert len(contents(tmp_path)) == len(kept)
 

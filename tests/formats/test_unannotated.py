@@ -64,7 +64,7 @@ def test_a_setting_keeps_empty_files_in_every_folder_that_trains(save):
     settings = configure(
         "corpus=custom", f"corpus.train={folder}", "corpus.keep_empty=true", f"extra=['{folder}']"
     )
-    for corpus in (settings.corpus, *settings.extra_corpora):
+    for corpus in (settings.corpus, *settings.other_corpora.values()):
         assert raw_by_id(read_split(corpus, "train")) == {"d": False, "empty": False}
 
 

@@ -74,3 +74,16 @@ def test_every_released_format_opens_and_predicts_as_it_did(version):
     assert sum(len(document.events) for document in then) > 40
     assert list(map(readable, now)) == list(map(readable, then))
     assert list(map(links, now)) == list(map(links, then))
+
+
+def test_a_relation_detector_of_version_2_predicts_as_it_did():
+    folder = Path(__file__).parents[1] / "released" / "2-relations"
+    then = list(iter_jsonl(folder / "predictions.jsonl"))
+    now = list(load(folder, "cpu").extract(iter_documents(SAMPLE / "devel")))
+    assert {relation.type for document in then for relation in document.relations.values()} == {
+        "Follows",
+        "Near",
+    }
+    assert list(map(links, now)) == list(map(links, then))
+    old, new = (sorted(r.confidence for d in side for r in d.relations.values()) for side in (then, now))
+    assert new == pytest.approx(old, abs=0.002)

@@ -9,6 +9,7 @@ from bioevent.commands.config import named_corpus
 from bioevent.corpora.splits import make_splits
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import write_document
+from bioevent.train import configure
 from bioevent.training.data import LengthBatches
 from bioevent.training.extra import read_extra
 
@@ -52,17 +53,24 @@ def test_the_sections_of_a_paper_are_held_out_together(tmp_path, form):
         assert (len(split.train), len(split.devel)) == (12, 3)
 
 
+def extra_documents(target, other):
+    settings = replace(
+        configure("corpus=sample"), corpus=target, other_corpora={"other": replace(other, name="other")}
+    )
+    return read_extra(settings, make_splits(target, None)[0])["other"]
+
+
 def test_extra_corpora_lose_the_papers_that_the_target_is_scored_on(tmp_path):
     corpus(tmp_path / "devel", "PMC-2-01-Results", "PMID-3")
     target = replace(corpus(tmp_path / "train", "PMID-1"), devel=str(tmp_path / "devel"))
     other = corpus(tmp_path / "other", "PMC2-07-Methods", "PMID-3", "PMID-2", "notes")
-    (kept,) = read_extra([other], target, make_splits(target, None)[0], []).values()
+    kept = extra_documents(target, other)
     assert [d.id for d in kept] == ["PMID-2", "notes"]
 
 
 def test_ge13_brings_ge11_only_the_papers_that_it_lacks(data):
-    ge11 = named_corpus("ge11")
-    (kept,) = read_extra([named_corpus("ge13")], ge11, make_splits(ge11, None)[0], []).values()
+    kept = extra_documents(named_corpus("ge11"), named_corpus("ge13"))
+    assert not any(d.relations for d in kept), "a model of events has no use for them"
     assert sum(len(d.events) for d in kept) == 1120
 
 

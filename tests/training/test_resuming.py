@@ -13,7 +13,7 @@ from bioevent.train import configure
 @pytest.fixture
 def config():
     saved = asdict(configure("corpus=sample"))
-    del saved["extra_corpora"]
+    del saved["other_corpora"]
     return saved
 
 

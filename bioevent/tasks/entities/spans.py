@@ -25,6 +25,8 @@ class NamedSentence(NamedTuple):
 
     sentence: Sentence
     types: dict[Run, str]
+    # Empty for the target corpus. Others may mark entities differently, so the tagger reads this too.
+    corpus: str = ""
 
 
 def named_sentences(document: Document) -> list[NamedSentence]:
@@ -32,7 +34,7 @@ def named_sentences(document: Document) -> list[NamedSentence]:
     named = [
         NamedSentence(sentence, {}) for sentence in split_sentences(Document(document.id, document.text))
     ]
-    places = [(i, *placed) for i, (sentence, _) in enumerate(named) for placed in enumerate(sentence.spans)]
+    places = [(i, *placed) for i, each in enumerate(named) for placed in enumerate(each.sentence.spans)]
     starts = {span.start: (i, token) for i, token, span in places}
     ends = {span.end: (i, token) for i, token, span in places}
     for entity in document.entities:

@@ -39,10 +39,11 @@ class TaggerVocabulary(StringLists):
         widths = [run.last - run.first + 1 for named in labelled for run in named.types]
         nested = sum(a.overlaps(b) for named in labelled for a, b in combinations(named.types, 2))
         words = (word for named in labelled for word in named.sentence.words)
+        corpora = (f"corpus {named.corpus}" for named in labelled if named.corpus)
         return cls(
             types=listed(name for named in labelled for name in named.types.values()),
             features=frequent(
-                chain(*map(_features, words), *(_spacing(named.sentence) for named in labelled))
+                chain(*map(_features, words), *(_spacing(named.sentence) for named in labelled), corpora)
             ),
             widest=int(np.quantile(widths, WIDTHS_COVER, method="higher").clip(2, MAX_ENTITY_TOKENS)),
             nests=nested >= NESTED_SHARE * len(widths),
@@ -52,7 +53,7 @@ class TaggerVocabulary(StringLists):
 @dataclass
 class SpanExample:
     vectors: np.ndarray  # [tokens, vector size]
-    features: np.ndarray  # [tokens, features] the word, its spelling, and its spacing
+    features: np.ndarray  # [tokens, features] the word, its spelling and spacing, and its corpus
     letters: np.ndarray  # [tokens] of bytes
     coupling_rows: np.ndarray  # [tokens, widest] of each run, by its first token and its width
     labels: np.ndarray  # [tokens, widest]
@@ -70,7 +71,8 @@ class SpanExample:
             if last - first < widest:
                 labels[first, last - first] = vocabulary.types.index(name)
         spacing = vocabulary.index("features", _spacing(named.sentence))
-        features = np.column_stack([vocabulary.index_features("features", words, _features), spacing])
+        corpus = vocabulary.index("features", [f"corpus {named.corpus}"]) * len(words)
+        features = np.column_stack([vocabulary.index_features("features", words, _features), spacing, corpus])
         letters = np.array([word.encode("ascii", "replace") for word in words], f"S{WORD_LETTERS}")
         rows = coupling.rows(name_keys(words, widest)) if len(coupling.keys) else np.zeros_like(labels)
         return cls(vectors.lookup(words), features.astype(np.int32), letters, rows, labels)

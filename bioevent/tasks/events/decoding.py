@@ -27,9 +27,16 @@ class _Event:
 
 
 def decode(
-    document: Document, graphs: Sequence[Graph], schema: Schema, event_types: Collection[str] | None = None
+    document: Document,
+    graphs: Sequence[Graph],
+    schema: Schema,
+    event_types: Collection[str] | None = None,
+    entity_types: Collection[str] = (),
 ) -> Document:
-    """The given annotations and the graphs' events: those of `event_types`, and those that they take."""
+    """The given annotations and the graphs' events: those of `event_types`, and those that they take.
+
+    A found entity is kept if an event takes it, or if it is of one of the `entity_types`.
+    """
     writer = _Writer(document.without_answers())
     cut: list[Span] = []
     for graph in graphs:
@@ -38,7 +45,8 @@ def decode(
         # An event is never more confident than those that it takes, so these are kept with it.
         ranked = sorted(events, key=lambda event: (-event.confidence, event.depth))
         dropped = set(ranked[MAX_SENTENCE_EVENTS:])
-        writer.write(graph, [event for event in events if event not in dropped])
+        entities = [node for node in graph.nodes if node.type in entity_types]
+        writer.write(graph, [*(event for event in events if event not in dropped), *entities])
         cut += (graph.nodes[trigger].span for trigger in cut_triggers | {event.trigger for event in dropped})
     if cut:
         start, end = min(cut)
@@ -111,10 +119,10 @@ class _Writer:
         self.free_ids = {kind: free_ids(kind, taken) for kind in "TEM"}
         self.written: dict[str, list[Annotation]] = {kind: [] for kind in "TEM"}
 
-    def write(self, graph: Graph, events: Sequence[_Event]) -> None:
+    def write(self, graph: Graph, items: Sequence[_Event | Node]) -> None:
         ids: dict[_Event | Node, str] = {}
-        for event in events:
-            self._write_once(event, graph, ids)
+        for item in items:
+            self._write_once(item, graph, ids)
 
     def document(self) -> Document:
         found = (annotation for kind in "TEM" for annotation in self.written[kind])

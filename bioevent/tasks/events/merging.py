@@ -34,6 +34,9 @@ def merge(graphs: Sequence[tuple[Graph, Collection[str]]], schema: Schema) -> Gr
                 merged.edges[moved[edge]] = max(confidence, merged.edges.get(moved[edge], 0.0))
                 if filler.mention is None and filler not in merged.nodes:
                     merged.nodes[filler] = graph.nodes[filler]
+        for node, scored in graph.nodes.items():
+            if node.type in schema.found_types:  # A relation may take one that no event does.
+                merged.nodes.setdefault(node, scored)
         merged.same_event |= {
             frozenset(moved[edge] for edge in pair) for pair in graph.same_event if pair <= moved.keys()
         }

@@ -66,7 +66,9 @@ class TriggerDetector(nn.Module):
             return nodes
         labels = logits.labels.detach().float().softmax(dim=1).cpu().numpy()
         likely = labels @ self.label_types > FALSE_TRIGGER_PROBABILITY  # [tokens, node types]
-        tokens, types = (likely & ~self.label_types[targets.triggers]).nonzero()
+        tokens, types = (
+            likely & ~self.label_types[targets.triggers] & (targets.weights > 0)[:, None]
+        ).nonzero()
         return Nodes(np.concatenate([nodes.tokens, tokens]), np.concatenate([nodes.types, types]))
 
     def decode(

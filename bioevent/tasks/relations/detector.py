@@ -1,10 +1,10 @@
-"""The relation detector: how two given mentions are related, and which attributes each has.
+"""The relation detector: how two mentions are related, and which attributes each has.
 
 After Tourille, Ferret, Névéol and Tannier (SemEval-2016 Task 12), on the Tree-LSTM's pairs.
 """
 
+import os
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,15 +14,16 @@ from torch import Tensor, nn
 from bioevent.annotation.schema import Schema, likely_attributes
 from bioevent.layers.batch import Nodes, Tokens
 from bioevent.layers.dropout import Dropout
-from bioevent.layers.lstm import Grid
 from bioevent.layers.pairs import PairEncoder, Pairs
-from bioevent.layers.tensors import average, best_labels, sigmoid_loss, softmax_loss, take, to_device_of
+from bioevent.layers.tensors import average, sigmoid_loss, softmax_loss, take, to_device_of
 from bioevent.settings import ModelSettings
 from bioevent.tasks.relations.passages import Passage
+from bioevent.tasks.relations.pooling import ContextPooling
 from bioevent.tasks.relations.targets import RelationLabels, RelationTargets
 
-# Chosen by cross-validation over e3c train.
-RELATION_THRESHOLD = 0.3
+X = os.environ.get("X", "")
+# A less likely relation adds next to nothing to its bag.
+LEAST_PROBABILITY = 0.01
 
 
 class RelationLogits(NamedTuple):
@@ -30,12 +31,19 @@ class RelationLogits(NamedTuple):
     sources: Tensor  # [nodes] of being the source of any relation
     attributes: Tensor  # [nodes, attributes]
 
-    def probabilities(self) -> tuple[Tensor, Tensor]:
-        return self.relations.softmax(dim=1), self.attributes.sigmoid()
+    def log_odds(self) -> Tensor:
+        """[pairs, relation labels] of each label against label 0, none."""
+        return self.relations.float() - self.relations[:, :1]
+
+    def probabilities(self, exclusive: bool) -> tuple[Tensor, Tensor]:
+        relations = self.relations.softmax(dim=1) if exclusive else self.log_odds().sigmoid()
+        return relations, self.attributes.sigmoid()
 
 
 class RelationDetector(nn.Module):
-    def __init__(self, labels: RelationLabels, node_size: int, settings: ModelSettings) -> None:
+    def __init__(
+        self, labels: RelationLabels, node_size: int, trigger_labels: list[str], settings: ModelSettings
+    ) -> None:
         super().__init__()
         self.labels, size = labels, settings.pair_size
         self.features = nn.EmbeddingBag(len(labels.features), size, mode="sum", padding_idx=0)
@@ -44,36 +52,70 @@ class RelationDetector(nn.Module):
         self.sources = nn.Linear(size, 1)
         self.attributes = nn.Linear(size, len(labels.attributes)) if labels.attributes else None
         self.as_ends = nn.Linear(size + 1, 2 * size)
+        self.triggers = nn.Embedding(len(trigger_labels), 2 * settings.lstm_size)
+        nn.init.normal_(self.triggers.weight, std=0.2)
+        self.context = ContextPooling(2 * settings.lstm_size, size)
+        if "deep" in X:
+            self.deep = nn.Sequential(
+                nn.Linear(size, 2 * size), nn.ReLU(), Dropout(settings.dropout), nn.Linear(2 * size, size)
+            )
         self.relations = nn.Linear(size, len(labels.relations))
+        with torch.no_grad():
+            self.relations.bias[0] = (
+                torch.tensor(float(len(labels.relations))).log() + 1
+            )  # Most pairs have none.
         self.dropout = Dropout(settings.dropout)
-        self.row_names = asdict(labels)
+        self.row_names = {name: getattr(labels, name) for name in ("relations", "attributes", "features")}
+        self.row_names["triggers"] = trigger_labels
 
-    def forward(self, states: Tensor, grid: Grid, pairs: Pairs, targets: RelationTargets) -> RelationLogits:
-        nodes = len(targets.features)  # False triggers may follow them.
-        sums = states.new_zeros(grid.shape[1], states.shape[1]).index_add(
-            0, to_device_of(states, grid.sentences), states
-        )
-        passages = sums / to_device_of(states, np.bincount(grid.sentences)).unsqueeze(
-            1
-        )  # the mean state of each
-        around = take(passages, grid.sentences[pairs.nodes.tokens[:nodes]])
+    def forward(
+        self, states: Tensor, triggers: Tensor, tokens: Tokens, pairs: Pairs, targets: RelationTargets
+    ) -> RelationLogits:
+        """`triggers` are the trigger detector's probabilities [tokens, trigger labels]."""
+        nodes, sentences = (
+            len(targets.features),
+            tokens.grid.sentences,
+        )  # False triggers may follow the nodes.
+        sums = states.new_zeros(tokens.grid.shape[1], states.shape[1])
+        sums = sums.index_add(0, to_device_of(states, sentences), states)
+        passage_means = sums / to_device_of(states, np.bincount(sentences)).unsqueeze(1)
+        around = take(passage_means, sentences[pairs.nodes.tokens[:nodes]])
         mentions = self.mentions(torch.cat([pairs.node_states[:nodes], around], dim=1))
-        mentions = self.dropout((mentions + self.features(to_device_of(states, targets.features))).relu())
+        features = self.features(
+            to_device_of(states, targets.features[:, 2:] if "noword" in X else targets.features)
+        )
+        mentions = self.dropout((mentions + features).relu())
 
         sources = self.sources(mentions)
         as_first, as_second = self.as_ends(torch.cat([mentions, sources.sigmoid()], dim=1)).chunk(2, dim=1)
         first, second = targets.pairs.T
         hidden = pairs.between(first, second) + take(as_first, first) + take(as_second, second)
-        hidden = self.dropout((hidden + self.features(to_device_of(states, targets.pair_features))).relu())
+        words = states + triggers.detach() @ self.triggers.weight
+        if "nopool" not in X:
+            hidden = hidden + self.context(words, tokens, *pairs.nodes.tokens[targets.pairs].T)
+        hidden = (hidden + self.features(to_device_of(states, targets.pair_features))).relu()
+        if "deep" in X:
+            hidden = hidden + self.deep(hidden)
+        else:
+            hidden = self.dropout(hidden)
         relations = self.relations(hidden).masked_fill(to_device_of(states, ~targets.allowed), -torch.inf)
         attributes = self.attributes(mentions) if self.attributes else mentions[:, :0]
         return RelationLogits(relations, sources.squeeze(1), attributes)
 
-    def loss(self, states: Tensor, grid: Grid, pairs: Pairs, targets: RelationTargets) -> Tensor:
-        logits, weights = self(states, grid, pairs, targets), targets.weights
+    def loss(
+        self, states: Tensor, triggers: Tensor, tokens: Tokens, pairs: Pairs, targets: RelationTargets
+    ) -> Tensor:
+        logits, weights = self(states, triggers, tokens, pairs, targets), targets.weights
+        pair_weights = weights[targets.pairs[:, 1]]
+        if self.labels.exclusive:
+            loss = softmax_loss(logits.relations, targets.relations.argmax(axis=1), pair_weights)
+        else:
+            loss = bag_loss(
+                logits.log_odds()[:, 1:], targets.bags[:, 1:], targets.relations[:, 1:], pair_weights
+            )
         return (
-            softmax_loss(logits.relations, targets.relations, weights[targets.pairs[:, 1]])
-            + sigmoid_loss(logits.sources, targets.sources, weights)
+            loss
+            + sigmoid_loss(logits.sources, targets.sources, weights * (0 if "nosrc" in X else 1))
             + sigmoid_loss(logits.attributes, targets.attributes, weights[:, None])
         )
 
@@ -82,12 +124,14 @@ class RelationDetector(nn.Module):
     ) -> None:
         """Adds the relations and attributes to the passages."""
         relations, attributes = probabilities
-        pairs = ((passage, pair) for passage in passages for pair in passage.pairs)
-        for (passage, pair), label, confidence in zip(pairs, *best_labels(relations), strict=True):
-            if confidence > RELATION_THRESHOLD:
-                passage.relations[pair] = dict.fromkeys(
-                    self.labels.relations[label].split(), float(confidence)
-                )
+        pairs = [(passage, pair) for passage in passages for pair in passage.pairs]
+        is_likely = relations[:, 1:] > LEAST_PROBABILITY
+        if self.labels.exclusive:
+            is_likely &= relations[:, 1:] == relations[:, 1:].max(axis=1, keepdims=True, initial=0)
+        for row, column in np.argwhere(is_likely).tolist():
+            passage, pair = pairs[row]
+            for label in self.labels.relations[column + 1].split():
+                passage.relations.setdefault(pair, {})[label] = float(relations[row, column + 1])
         mentions = ((passage, *placed) for passage in passages for placed in enumerate(passage.mentions))
         for (passage, i, mention), row in zip(mentions, attributes.tolist(), strict=True):
             if i in passage.last_sentence_mentions and (
@@ -96,7 +140,20 @@ class RelationDetector(nn.Module):
                 passage.attributes[i] = likely_attributes(row, self.labels.attributes, allowed)
 
 
+def bag_loss(log_odds: Tensor, bags: np.ndarray, gold: np.ndarray, pair_weights: np.ndarray) -> Tensor:
+    """The cross-entropy of each bag, which is true if any of its members is. All are [pairs, labels]."""
+    distinct, members = np.unique(bags.ravel(), return_inverse=True)
+    is_true, weights = np.zeros((2, len(distinct)), np.float32)
+    is_true[members[gold.ravel()]] = 1
+    weights[members] = pair_weights.repeat(bags.shape[1])
+    odds = log_odds.new_full((len(distinct),), 1e-30)  # Above 0, for the labels that the types rule out.
+    odds = odds.index_add(0, to_device_of(odds, members), log_odds.flatten().clamp(max=60).exp())
+    return sigmoid_loss(odds.log(), is_true, weights)
+
+
 class RelationNetwork(Protocol):
+    def trigger_probabilities(self, states: Tensor) -> Tensor: ...
+
     tree: PairEncoder
     relations: RelationDetector | None
 
@@ -113,6 +170,7 @@ def find_relations(
         nodes = Nodes.of([network.tree.vocabulary.number(in_passage) for in_passage in entities], tokens.grid)
         targets = RelationTargets.join([RelationTargets.of(p, schema, detector.labels) for p in passages])
         pairs = network.tree(states, nodes, tokens.trees)
-        probabilities.append(detector(states, tokens.grid, pairs, targets).probabilities())
+        logits = detector(states, network.trigger_probabilities(states), tokens, pairs, targets)
+        probabilities.append(logits.probabilities(detector.labels.exclusive))
     assert detector
     detector.decode(average(probabilities), passages, schema)

@@ -1,9 +1,11 @@
-"""Relations between given mentions, and their attributes, in the form that the network learns and predicts.
+"""Relations and attributes in the form that the network learns and predicts.
 
 A passage is a sentence together with those before it that a relation can reach, joined into one sequence
 with one tree. It decides the attributes of its last sentence's mentions, and the pairs that end there.
+Its mentions are the given entities, and any found entities and triggers that a relation could join.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
@@ -13,6 +15,7 @@ import numpy as np
 from bioevent.annotation.document import Annotation, Attribute, Document, Link, Mention, Relation, free_ids
 from bioevent.annotation.schema import Schema, attribute_label, learnable_relations
 from bioevent.limits import MAX_RELATION_REACH
+from bioevent.tasks.relations.bags import name_keys, pool_evidence
 from bioevent.text.sentence import ROOT, Sentence, Tree
 
 # The dependency of an earlier sentence's root on the last one's.
@@ -20,7 +23,7 @@ EARLIER_SENTENCE = "(earlier sentence)"
 # Passages are as long as this share of the training relations needs.
 REACH_QUANTILE = 0.95
 FORWARD, BACKWARD = ">", "<"
-MENTION_FEATURES, PAIR_FEATURES = 5, 2
+MENTION_FEATURES, PAIR_FEATURES = 5, 3
 POSITION_BUCKETS = 5
 LIST_GAP_CHARACTERS = 60
 
@@ -35,6 +38,7 @@ class Passage:
     sentences_back: list[int]  # for each mention, how many sentences it stands before the last
     lists: list[int]  # for each mention, the number of the list that it is in, even as the only item
     features: list[tuple[str, ...]]  # for each mention
+    names: list[str]  # for each mention, a key that the other mentions of the same thing share
     pairs: list[Pair]  # those that end in the last sentence, and whose types a relation could join
     # For each pair, its relations as "Type>" or "Type<", with their confidences.
     relations: dict[Pair, dict[str, float]] = field(default_factory=dict)
@@ -52,11 +56,11 @@ class Passage:
         return range(self.sentences_back.index(0), len(self.sentences_back))
 
     def pair_features(self, a: int, b: int) -> tuple[str, ...]:
-        """How many sentences and lists apart the two mentions are, and whether `a` ends its list."""
+        """Their distance in sentences and lists, whether `a` ends its list, and whether they share a name."""
         apart = f"{self.sentences_back[a]} apart"
         ends_list = a + 1 < len(self.lists) and self.lists[a + 1] != self.lists[a]
         lists = f"{min(self.lists[b] - self.lists[a], 3)} lists on, {ends_list}"
-        return apart, f"{apart}, {lists}"
+        return apart, f"{apart}, {lists}", f"same name {self.names[a] == self.names[b]}"
 
 
 def allowed_labels(schema: Schema, first_type: str, second_type: str) -> set[str]:
@@ -69,14 +73,18 @@ def learn_reach(documents: Sequence[Document], sentences: Sequence[Sequence[Sent
     """How many sentences back to look for a relation."""
     distances = []
     for document, in_document in zip(documents, sentences, strict=True):
-        place = {mention.id: i for i, sentence in enumerate(in_document) for _, mention in sentence.entities}
-        distances += [abs(place[a.id] - place[b.id]) for _, a, b in learnable_relations(document)]
+        starts = [sentence.span.start for sentence in in_document]
+        distances += [
+            abs(bisect_left(starts, a.end) - bisect_left(starts, b.end))
+            for _, a, b in learnable_relations(document)
+        ]
     return min(int(np.quantile(distances or [0], REACH_QUANTILE, method="higher")), MAX_RELATION_REACH)
 
 
 def split_passages(document: Document, sentences: Sequence[Sentence], schema: Schema) -> list[Passage]:
     """`sentences` are all of the document's. Those with mentions must be parsed, and the rest are skipped."""
-    passages = []
+    passages, names = [], name_keys(document)
+    sentences = _with_found_mentions(document, sentences, schema)
     for last, sentence in enumerate(sentences):
         if sentence.entities:
             window = [i for i in range(max(last - schema.reach, 0), last + 1) if sentences[i].entities]
@@ -90,9 +98,9 @@ def split_passages(document: Document, sentences: Sequence[Sentence], schema: Sc
                 if allowed_labels(schema, types[a], types[b])
             ]
             if pairs or any(mention.type in schema.mention_attributes for _, mention in sentence.entities):
-                passages.append(
-                    Passage(joined, back, lists, [*_mention_features(document, joined, lists)], pairs)
-                )
+                features = list(_mention_features(document, joined, lists))
+                keys = [names[mention.id] for _, mention in joined.entities]
+                passages.append(Passage(joined, back, lists, features, keys, pairs))
     return passages
 
 
@@ -118,22 +126,51 @@ def encode_passages(document: Document, passages: Sequence[Passage]) -> None:
                     passage.relations.setdefault((place[other], b), {})[label] = 1.0
 
 
-def decode_passages(document: Document, passages: Sequence[Passage], schema: Schema) -> Document:
-    """The document with the passages' relations and attributes added."""
+def decode_passages(
+    document: Document, passages: Sequence[Passage], schema: Schema, threshold: float = 0.0
+) -> Document:
+    """The document with the passages' attributes, and their relations above the threshold."""
     taken = {annotation.id for annotation in document.annotations}
     relation_ids, attribute_ids = free_ids("R", taken), free_ids("A", taken)
-    found: list[Annotation] = []
+    # A relation to a trigger is one to its most confident event.
+    events = {e.trigger_id: e.id for e in sorted(document.events.values(), key=lambda e: e.confidence or 0)}
+    candidates: list[Relation] = []
+    attributes: list[Attribute] = []
     for passage in passages:
-        ids = [mention.id for mention in passage.mentions]
+        ids = [events.get(mention.id, mention.id) for mention in passage.mentions]
         for (a, b), labels in passage.relations.items():
             for label, confidence in labels.items():
                 name, ends = label[:-1], (ids[a], ids[b]) if label[-1] == FORWARD else (ids[b], ids[a])
-                arguments = tuple(map(Link, schema.relation_types[name].roles, ends))
-                found.append(Relation(next(relation_ids), name, arguments, round(confidence, 3)))
-        for mention, attributes in passage.attributes.items():
-            for name, _, value in sorted(label.partition(" ") for label in attributes):
-                found.append(Attribute(next(attribute_ids), name, ids[mention], value or None))
-    return replace(document, annotations=(*document.annotations, *found))
+                links = tuple(map(Link, schema.relation_types[name].roles, ends))
+                candidates.append(Relation("", name, links, confidence))
+        for mention, mention_attributes in passage.attributes.items():
+            for name, _, value in sorted(label.partition(" ") for label in mention_attributes):
+                attributes.append(Attribute(next(attribute_ids), name, ids[mention], value or None))
+    if schema.bags:
+        names = {m.id: name for p in passages for m, name in zip(p.mentions, p.names, strict=True)}
+        candidates = pool_evidence(candidates, names, schema)
+    relations = [
+        replace(relation, id=next(relation_ids), confidence=round(relation.confidence, 3))
+        for relation in candidates
+        if relation.confidence and relation.confidence > threshold
+    ]
+    answers: list[Annotation] = [*relations, *attributes]
+    used = {id for annotation in (*document.annotations, *answers) for id in annotation.referenced_ids}
+    kept = (a for a in document.annotations if a.given or a.id in used or not isinstance(a, Mention))
+    return replace(document, annotations=(*kept, *answers))
+
+
+def _with_found_mentions(document: Document, sentences: Sequence[Sentence], schema: Schema) -> list[Sentence]:
+    """Adds each found entity or trigger that a relation could join to the entities, at its last token."""
+    starts, found = [sentence.span.start for sentence in sentences], list(sentences)
+    for mention in document.mentions.values():
+        if not mention.given and mention.type in schema.related_types:
+            index = max(bisect_left(starts, mention.end) - 1, 0)
+            if (sentence := found[index]).tree:
+                token = max(bisect_left([span.start for span in sentence.spans], mention.end) - 1, 0)
+                entities = sorted([*sentence.entities, (token, mention)], key=lambda placed: placed[0])
+                found[index] = replace(sentence, entities=tuple(entities))
+    return found
 
 
 def _joined(sentences: Sequence[Sentence]) -> Sentence:

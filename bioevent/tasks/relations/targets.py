@@ -1,6 +1,6 @@
 """The labels that the relation detector chooses from, and passages as arrays for it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,31 +8,44 @@ import numpy as np
 from bioevent.annotation.schema import Schema
 from bioevent.layers.inputs import StringLists, frequent, listed
 from bioevent.layers.tensors import IGNORED, table
-from bioevent.tasks.relations.passages import MENTION_FEATURES, PAIR_FEATURES, Passage, allowed_labels
+from bioevent.tasks.relations.bags import bag_of
+from bioevent.tasks.relations.passages import (
+    FORWARD,
+    MENTION_FEATURES,
+    PAIR_FEATURES,
+    Passage,
+    allowed_labels,
+)
 
 
 @dataclass
 class RelationLabels(StringLists):
-    """A relation label is a set of types with their directions, written with spaces."""
+    """A relation label is a type with its direction. In a checkpoint of version 2 it can be several.
+
+    The labels are `exclusive`, and then compete in a softmax, if no pair in training has two relations.
+    """
 
     relations: list[str]
     attributes: list[str]
     features: list[str]
+    exclusive: bool
 
     @classmethod
-    def learn(cls, passages: Sequence[Passage]) -> "RelationLabels":
+    def learn(cls, passages: Sequence[Passage], bags: bool) -> "RelationLabels":
         features = [
             f for passage in passages for i in passage.last_sentence_mentions for f in passage.features[i]
         ]
         features += [
             f for passage in passages for pair in passage.pairs for f in passage.pair_features(*pair)
         ]
+        by_pair = [labels for passage in passages for labels in passage.relations.values()]
         return cls(
-            relations=listed(" ".join(sorted(types)) for p in passages for types in p.relations.values()),
+            relations=listed(label for labels in by_pair for label in labels),
             attributes=sorted(
                 {label for p in passages for labels in p.attributes.values() for label in labels}
             ),
             features=frequent(features, min_uses=2),
+            exclusive=not bags and all(len(labels) == 1 for labels in by_pair),
         )
 
     def __bool__(self) -> bool:
@@ -51,7 +64,8 @@ class RelationTargets:
     pairs: np.ndarray  # [pairs, 2] nodes
     pair_features: np.ndarray  # [pairs, pair features]
     allowed: np.ndarray  # [pairs, relation labels]
-    relations: np.ndarray  # [pairs] relation label
+    relations: np.ndarray  # [pairs, relation labels] whether the pair has it; label 0, none, is never set
+    bags: np.ndarray  # [pairs, relation labels] those with one number state one fact
 
     @classmethod
     def blank(cls, nodes: int, labels: RelationLabels, pairs: int = 0) -> "RelationTargets":
@@ -64,7 +78,8 @@ class RelationTargets:
             pairs=np.zeros((pairs, 2), np.int64),
             pair_features=np.zeros((pairs, PAIR_FEATURES), np.int64),
             allowed=np.zeros((pairs, len(labels.relations)), bool),
-            relations=np.zeros(pairs, np.int64),
+            relations=np.zeros((pairs, len(labels.relations)), bool),
+            bags=np.arange(pairs * len(labels.relations)).reshape(pairs, len(labels.relations)),
         )
 
     @classmethod
@@ -81,17 +96,36 @@ class RelationTargets:
             ]
             targets.attributes[mention, labels.index("attributes", passage.attributes.get(mention, ()))] = 1
         targets.pairs = table(passage.pairs, 2)
+        allowed = {}
+        for first, second in {(types[a], types[b]) for a, b in passage.pairs}:
+            names = allowed_labels(schema, first, second)
+            allowed[first, second] = [names.issuperset(label.split()) for label in labels.relations]
         for row, (a, b) in enumerate(passage.pairs):
             targets.pair_features[row] = labels.index("features", passage.pair_features(a, b))
-            allowed = allowed_labels(schema, types[a], types[b])
-            targets.allowed[row] = [allowed.issuperset(label.split()) for label in labels.relations]
-        gold = (" ".join(sorted(passage.relations.get(pair, ()))) for pair in passage.pairs)
-        targets.relations[:] = labels.index("relations", gold)
+            targets.allowed[row] = allowed[types[a], types[b]]
+            if gold := passage.relations.get((a, b)):
+                targets.relations[row, labels.index("relations", gold)] = True
         return targets
 
     @classmethod
-    def join(cls, passages: Sequence["RelationTargets"]) -> "RelationTargets":
-        batch = cls(*map(np.concatenate, zip(*(vars(p).values() for p in passages), strict=True)))
-        nodes = np.array([len(passage.features) for passage in passages])
-        batch.pairs += (nodes.cumsum() - nodes).repeat([len(passage.pairs) for passage in passages])[:, None]
+    def of_document(
+        cls, passages: Sequence[Passage], schema: Schema, labels: RelationLabels
+    ) -> "RelationTargets":
+        """All of a document's passages, with a bag for each fact that they could state."""
+        targets = cls.join([cls.of(passage, schema, labels) for passage in passages])
+        names = [name for passage in passages for name in passage.names]
+        first_places: dict[Hashable, int] = {}
+        for row, column in np.argwhere(targets.allowed[:, 1:]).tolist():
+            label, ends = labels.relations[column + 1], [names[node] for node in targets.pairs[row]]
+            source, target = ends if label[-1] == FORWARD else reversed(ends)
+            bag = bag_of(label[:-1], source, target, schema)
+            targets.bags[row, column + 1] = first_places.setdefault(bag, targets.bags[row, column + 1])
+        return targets
+
+    @classmethod
+    def join(cls, parts: Sequence["RelationTargets"]) -> "RelationTargets":
+        batch = cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        nodes, pairs = np.array([(len(part.features), len(part.pairs)) for part in parts]).T
+        batch.pairs += (nodes.cumsum() - nodes).repeat(pairs)[:, None]
+        batch.bags += (pairs.cumsum() - pairs).repeat(pairs)[:, None] * batch.bags.shape[1]
         return batch
