@@ -84,6 +84,7 @@ class TrainingSettings:
     type_epochs: int = _from(1)
     other_types_weight: float = _from(0, 1)
     extra_weight: float = _from(0, 1)
+    alternate_extra: bool
     batch_tokens: int = _from(1)
     learning_rate: float = _from(0)
     transformer_learning_rate: float = _from(0)

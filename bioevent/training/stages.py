@@ -74,10 +74,10 @@ class Stages:
         if self.settings.events_from:
             wanted = [every_type]
         untrained, examples = self._untrained(corpora, every_type)
-        others: list[int] = []
+        others = [i for i, e in enumerate(examples) if training.alternate_extra and e.sentences[0].corpus > 0]
         if len(wanted) == 1 and wanted != [every_type]:
             # In a run for one type, the sentences without that type take turns, which halves its time.
-            others = _without_type(examples, untrained[0].network, wanted[0][0])
+            others = sorted({*others, *_without_type(examples, untrained[0].network, wanted[0][0])})
             training = replace(training, steps=training.steps // 2)
         shared = self._wait_for(self._start_models(untrained, examples, training, alternating=others))
         if wanted == [every_type]:

@@ -18,6 +18,7 @@ tagger:
 syntax:
   epochs: 3
 training:
+  alternate_extra: true
   validations: 0
 word2vec:
   epochs: 10

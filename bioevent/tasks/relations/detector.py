@@ -115,7 +115,7 @@ class RelationDetector(nn.Module):
             )
         return (
             loss
-            + sigmoid_loss(logits.sources, targets.sources, weights * (0 if "nosrc" in X else 1))
+            + sigmoid_loss(logits.sources, targets.sources, weights)
             + sigmoid_loss(logits.attributes, targets.attributes, weights[:, None])
         )
 

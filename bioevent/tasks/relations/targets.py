@@ -73,7 +73,7 @@ class RelationTargets:
         return cls(
             features=np.zeros((nodes, MENTION_FEATURES), np.int64),
             weights=np.zeros(nodes, np.float32),
-            sources=np.zeros(nodes, bool),
+            sources=np.zeros(nodes, np.float32),
             attributes=np.zeros((nodes, len(labels.attributes)), np.float32),
             pairs=np.zeros((pairs, 2), np.int64),
             pair_features=np.zeros((pairs, PAIR_FEATURES), np.int64),
@@ -88,7 +88,7 @@ class RelationTargets:
         targets = cls.blank(len(types), labels, len(passage.pairs))
         targets.features[:] = [labels.index("features", features) for features in passage.features]
         targets.weights[passage.last_sentence_mentions] = 1
-        targets.sources[sorted(passage.sources)] = True
+        targets.sources[sorted(passage.sources)] = 1
         for mention, name in enumerate(types):
             annotated = schema.mention_attributes.get(name, ())
             targets.attributes[mention] = [
@@ -113,6 +113,7 @@ class RelationTargets:
     ) -> "RelationTargets":
         """All of a document's passages, with a bag for each fact that they could state."""
         targets = cls.join([cls.of(passage, schema, labels) for passage in passages])
+        targets.sources[:] = IGNORED  # A fact does not say which mention it is.
         names = [name for passage in passages for name in passage.names]
         first_places: dict[Hashable, int] = {}
         for row, column in np.argwhere(targets.allowed[:, 1:]).tolist():
