@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from bioevent.commands.launch import launch
+from bioevent.commands.sources import choose_source
 from bioevent.errors import SKIPPED_RECORDS
 from bioevent.settings import EmbedSettings
 from bioevent.storage import require_unused
@@ -15,10 +16,11 @@ log = logging.getLogger("bioevent.embed")
 def main(settings: EmbedSettings) -> None:
     output = Path(settings.output)
     require_unused(output)
+    source = choose_source("input", settings.input, settings.corpus, settings.split, "read")
 
     from bioevent.text.word2vec import TextFiles, save_word2vec, train_word2vec  # After --help and typos.
 
-    text = TextFiles(Path(settings.input))
+    text = TextFiles(source)
     vectors = train_word2vec(text, settings.word2vec, settings.seed)
     save_word2vec(vectors, output)
     log.info("Wrote %d vectors of %d dimensions to %s", len(vectors), vectors.vector_size, output)

@@ -219,7 +219,9 @@ class InteractionsSettings(PredictSettings):
 
 @dataclass(kw_only=True)
 class EmbedSettings:
-    input: str
+    input: str | None
+    corpus: Corpus
+    split: str | None = _one_of("train", "devel", "test", None)
     output: str
     seed: int = _from(0, 2**31)
     word2vec: Word2VecSettings

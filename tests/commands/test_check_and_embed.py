@@ -1,6 +1,6 @@
 import shutil
 
-from running import run, train_tiny
+from running import call, run, train_tiny
 
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.model.checkpoint import load_checkpoint
@@ -65,3 +65,11 @@ def test_a_word_that_only_the_vectors_know_keeps_its_vector_in_the_checkpoint(tm
     (model,) = load_checkpoint(tmp_path / "run").models
     assert "zebrafish" not in model.network.vocabulary.words
     assert model.vectors.lookup(["Zebrafish", "unicorn"]).any(axis=1).tolist() == [True, False]
+
+
+def test_embed_reads_a_split_of_a_named_corpus(tmp_path):
+    sources = {"named": ["corpus=sample", "split=train"], "path": [f"input={SAMPLE / 'train'}"]}
+    for name, source in sources.items():
+        call("embed", *source, f"output={tmp_path / name}", "word2vec.size=8", "word2vec.workers=1")
+    assert (tmp_path / "named").read_bytes() == (tmp_path / "path").read_bytes()
+    assert "give input=PATH, or a named corpus" in run("embed", "output=new", cwd=tmp_path, status=1).stderr
