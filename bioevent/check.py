@@ -1,10 +1,13 @@
-"""`python -m bioevent.check`: validate a corpus, count it, and show its ceiling."""
+"""`python -m bioevent.check`: validate a corpus, count it, and show its ceiling and its likely slips."""
 
 from pathlib import Path
 
+from bioevent.analysis.slip_list import describe_slips
+from bioevent.analysis.slips import find_slips
 from bioevent.annotation.document import Document
 from bioevent.commands.launch import launch
 from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.experiments.held_out import held_out_answers, read_cross_validation
 from bioevent.formats.inputs import check_input
 from bioevent.formats.standoff.listing import ANNOTATION_SUFFIXES
 from bioevent.formats.standoff.rules import conf_problems
@@ -21,6 +24,7 @@ def main(settings: CheckSettings) -> None:
     from bioevent.annotation.schema import Schema
 
     corpus = settings.corpus
+    run = read_cross_validation(Path(settings.predictions)) if settings.predictions else None
     splits: dict[str, list[Document]] = {}
     problems: list[Problem] = []
     not_allowed: list[Problem] = []
@@ -31,6 +35,7 @@ def main(settings: CheckSettings) -> None:
 
     if not problems:
         corpus.check_given([document for documents in splits.values() for document in documents])
+    pairs = held_out_answers(run, splits) if run and any(splits.values()) else []
     if any(splits.values()):
         train = splits.get("train") or [document for documents in splits.values() for document in documents]
         print(count_table(splits))
@@ -44,15 +49,18 @@ def main(settings: CheckSettings) -> None:
             if lines := list(describe_relations(documents)):
                 print(f"\nRelations of {name}:", *lines, sep="\n")
         print("", *(f"warning: {caution}" for caution in cautions(splits, train)), sep="\n")
-    if found := list(dict.fromkeys(problems + not_allowed)):  # Splits may share one broken annotation.conf.
-        print(*found, sep="\n", flush=True)
+    found = list(dict.fromkeys(problems + not_allowed))  # Splits may share one broken annotation.conf.
+    print("\n".join(map(str, found)) or "No errors.", flush=True)
+    if run and pairs:
+        slips = find_slips(pairs, Scorer(run.settings["corpus.rules"], run.settings["corpus.task"]))
+        print("", *describe_slips(slips, settings.top), sep="\n", flush=True)
+    if found:
         effect = (
             "documents that cannot be read are left out of the counts"
             if problems
             else "they concern only annotation.conf, and do not stop training"
         )
         raise BioeventError(f"problems found: {len(found)}; {effect}")
-    print("No errors.")
 
 
 def _paths(settings: CheckSettings) -> dict[str, Path]:

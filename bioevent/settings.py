@@ -247,9 +247,11 @@ class LabelSettings:
             )
 
 
-@dataclass
+@dataclass(kw_only=True)
 class CheckSettings:
     input: str | None
+    predictions: str | None
+    top: int = _from(1)
     corpus: Corpus
 
 

@@ -74,7 +74,7 @@ def trigger_confusions(gold: Document, answer: Document) -> Counter[tuple[str | 
     for same_type in (True, False):
         for trigger in list(gold_triggers):
             candidates = (
-                m for m in predicted if _overlap(trigger, m) and (m.type == trigger.type) == same_type
+                m for m in predicted if overlap(trigger, m) and (m.type == trigger.type) == same_type
             )
             if match := next(candidates, None):
                 confusions[trigger.type, match.type] += 1
@@ -101,7 +101,7 @@ class _Side:
 
     def cause(self, event: Node) -> str:
         """The class of one of `events` that the scorer matched with none of `others`."""
-        overlapping = [other for other in self.others if _overlap(event.trigger, other.trigger)]
+        overlapping = [other for other in self.others if overlap(event.trigger, other.trigger)]
         # An error on the other side with the very same arguments can differ only in its trigger.
         twins = (other for other in overlapping if other in self.unmatched)
         if types := {
@@ -141,7 +141,7 @@ class _Side:
         if not isinstance(inner, Node) or any(self._same_filler(inner, other) for other in self.others):
             return False
         return any(
-            self._same_trigger(inner, other) or _overlap(inner.trigger, other.trigger)
+            self._same_trigger(inner, other) or overlap(inner.trigger, other.trigger)
             for other in _fillers(rivals, slot.role)
             if isinstance(other, Node)
         )
@@ -173,12 +173,12 @@ class _Side:
 
 
 def _types_at(trigger: Mention, events: Iterable[Node]) -> set[str]:
-    return {event.type for event in events if _overlap(trigger, event.trigger)}
+    return {event.type for event in events if overlap(trigger, event.trigger)}
 
 
 def _fillers(events: Iterable[Node], role: str) -> Iterator[Filler]:
     return (slot.filler for event in events for slot in event.slots if slot.role == role)
 
 
-def _overlap(first: Mention, second: Mention) -> bool:
+def overlap(first: Mention, second: Mention) -> bool:
     return first.start < second.end and second.start < first.end
