@@ -220,7 +220,9 @@ class InteractionsSettings(PredictSettings):
 
 @dataclass(kw_only=True)
 class EmbedSettings:
-    input: str
+    input: str | None
+    corpus: Corpus
+    split: str | None = _one_of("train", "devel", "test", None)
     output: str
     seed: int = _from(0, 2**31)
     word2vec: Word2VecSettings
@@ -246,9 +248,11 @@ class LabelSettings:
             )
 
 
-@dataclass
+@dataclass(kw_only=True)
 class CheckSettings:
     input: str | None
+    predictions: str | None
+    top: int = _from(1)
     corpus: Corpus
 
 
