@@ -16,7 +16,8 @@ log = logging.getLogger("bioevent.embed")
 def main(settings: EmbedSettings) -> None:
     output = Path(settings.output)
     require_unused(output)
-    source = choose_source("input", settings.input, settings.corpus, settings.split, "read")
+    split = settings.split or (None if settings.input else "train")
+    source = choose_source("input", settings.input, settings.corpus, split, "read")
 
     from bioevent.text.word2vec import TextFiles, save_word2vec, train_word2vec  # After --help and typos.
 

@@ -75,7 +75,7 @@ class SyntaxSettings:
     size: int = _from(8)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class TrainingSettings:
     epochs: int | None = _from(1)
     min_epochs: int = _from(1)

@@ -18,7 +18,7 @@ hydra:
         bioevent embed input=pubmed.txt.gz output=vectors.bin
 
       input=PATH             text with a paragraph a line, or anything else that predict reads
-      corpus=NAME            instead: its devel split, or with split=NAME its train or test split
+      corpus=NAME            instead: its train split, or with split=NAME its devel or test split
       output=FILE            a new word2vec file: binary if it ends in .bin or .bin.gz, otherwise text
       word2vec.size=100      dimensions
       word2vec.window=3      words of context on either side

@@ -68,7 +68,7 @@ def test_a_word_that_only_the_vectors_know_keeps_its_vector_in_the_checkpoint(tm
 
 
 def test_embed_reads_a_split_of_a_named_corpus(tmp_path):
-    sources = {"named": ["corpus=sample", "split=train"], "path": [f"input={SAMPLE / 'train'}"]}
+    sources = {"named": ["corpus=sample"], "path": [f"input={SAMPLE / 'train'}"]}
     for name, source in sources.items():
         call("embed", *source, f"output={tmp_path / name}", "word2vec.size=8", "word2vec.workers=1")
     assert (tmp_path / "named").read_bytes() == (tmp_path / "path").read_bytes()

@@ -3,7 +3,7 @@
 After Tourille, Ferret, Névéol and Tannier (SemEval-2016 Task 12), on the Tree-LSTM's pairs.
 """
 
-import os
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -21,7 +21,6 @@ from bioevent.tasks.relations.passages import Passage
 from bioevent.tasks.relations.pooling import ContextPooling
 from bioevent.tasks.relations.targets import RelationLabels, RelationTargets
 
-X = os.environ.get("X", "")
 # A less likely relation adds next to nothing to its bag.
 LEAST_PROBABILITY = 0.01
 
@@ -55,15 +54,9 @@ class RelationDetector(nn.Module):
         self.triggers = nn.Embedding(len(trigger_labels), 2 * settings.lstm_size)
         nn.init.normal_(self.triggers.weight, std=0.2)
         self.context = ContextPooling(2 * settings.lstm_size, size)
-        if "deep" in X:
-            self.deep = nn.Sequential(
-                nn.Linear(size, 2 * size), nn.ReLU(), Dropout(settings.dropout), nn.Linear(2 * size, size)
-            )
         self.relations = nn.Linear(size, len(labels.relations))
-        with torch.no_grad():
-            self.relations.bias[0] = (
-                torch.tensor(float(len(labels.relations))).log() + 1
-            )  # Most pairs have none.
+        with torch.no_grad():  # Most pairs have no relation.
+            self.relations.bias[0] = math.log(len(labels.relations)) + 1
         self.dropout = Dropout(settings.dropout)
         self.row_names = {name: getattr(labels, name) for name in ("relations", "attributes", "features")}
         self.row_names["triggers"] = trigger_labels
@@ -72,32 +65,22 @@ class RelationDetector(nn.Module):
         self, states: Tensor, triggers: Tensor, tokens: Tokens, pairs: Pairs, targets: RelationTargets
     ) -> RelationLogits:
         """`triggers` are the trigger detector's probabilities [tokens, trigger labels]."""
-        nodes, sentences = (
-            len(targets.features),
-            tokens.grid.sentences,
-        )  # False triggers may follow the nodes.
+        nodes = len(targets.features)  # False triggers may follow them.
+        sentences = tokens.grid.sentences
         sums = states.new_zeros(tokens.grid.shape[1], states.shape[1])
         sums = sums.index_add(0, to_device_of(states, sentences), states)
         passage_means = sums / to_device_of(states, np.bincount(sentences)).unsqueeze(1)
         around = take(passage_means, sentences[pairs.nodes.tokens[:nodes]])
         mentions = self.mentions(torch.cat([pairs.node_states[:nodes], around], dim=1))
-        features = self.features(
-            to_device_of(states, targets.features[:, 2:] if "noword" in X else targets.features)
-        )
-        mentions = self.dropout((mentions + features).relu())
+        mentions = self.dropout((mentions + self.features(to_device_of(states, targets.features))).relu())
 
         sources = self.sources(mentions)
         as_first, as_second = self.as_ends(torch.cat([mentions, sources.sigmoid()], dim=1)).chunk(2, dim=1)
         first, second = targets.pairs.T
         hidden = pairs.between(first, second) + take(as_first, first) + take(as_second, second)
         words = states + triggers.detach() @ self.triggers.weight
-        if "nopool" not in X:
-            hidden = hidden + self.context(words, tokens, *pairs.nodes.tokens[targets.pairs].T)
-        hidden = (hidden + self.features(to_device_of(states, targets.pair_features))).relu()
-        if "deep" in X:
-            hidden = hidden + self.deep(hidden)
-        else:
-            hidden = self.dropout(hidden)
+        hidden = hidden + self.context(words, tokens, *pairs.nodes.tokens[targets.pairs].T)
+        hidden = self.dropout((hidden + self.features(to_device_of(states, targets.pair_features))).relu())
         relations = self.relations(hidden).masked_fill(to_device_of(states, ~targets.allowed), -torch.inf)
         attributes = self.attributes(mentions) if self.attributes else mentions[:, :0]
         return RelationLogits(relations, sources.squeeze(1), attributes)
