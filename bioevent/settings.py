@@ -84,7 +84,6 @@ class TrainingSettings:
     type_epochs: int = _from(1)
     other_types_weight: float = _from(0, 1)
     extra_weight: float = _from(0, 1)
-    alternate_extra: bool
     batch_tokens: int = _from(1)
     learning_rate: float = _from(0)
     transformer_learning_rate: float = _from(0)
@@ -138,6 +137,7 @@ class TrainSettings:
     corpus: Corpus
     extra: list[str]
     events_from: str | None
+    textbook_sentences: int = _from(0, 1_000_000)
     same_types: list[list[str]]
     parser: ParserSettings
     word2vec: Word2VecSettings

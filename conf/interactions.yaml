@@ -5,6 +5,7 @@ defaults:
   - _self_
 
 checkpoint: null
+threshold: 0.3
 mapping: null         # a file like interaction_mapping.yaml, for your own types
 identify: true
 
@@ -13,7 +14,7 @@ hydra:
     template: |
       Find who phosphorylates, binds, raises or lowers whom: a table, a network and a page to explore it.
 
-        bioevent interactions checkpoint=runs/all input=pubmed25n0001.xml.gz output=found
+        bioevent interactions checkpoint=runs/signalling input=pubmed25n0001.xml.gz output=found
         bioevent interactions input=ANNOTATED output=found
 
       checkpoint=PATH   a model, as for predict. Without it, the input's own events and relations are read
@@ -21,7 +22,7 @@ hydra:
                         or the .jsonl file of a prediction
       corpus=NAME       instead: its devel split, or with split=NAME its train or test split
       output=DIR        a new folder, for statements.csv, edges.csv, network.graphml and index.html
-      threshold=0.7     leave out less confident statements
+      threshold=0.7     leave out less confident statements; 0.3, the default, gives the best F1
       mapping=FILE      which part your own entity, event and relation types play
       identify=false    merge by name alone, without HGNC and FamPlex and their download
 

@@ -24,6 +24,7 @@ folds: null      # cross-validate over train in this many folds
 ensemble: 1      # train this many models, with consecutive seeds, and average them
 extra: []        # more corpora to learn from, by name or as folders
 events_from: null  # for a corpus of relations: another corpus, whose events the model also predicts
+textbook_sentences: 0  # invented from textbook.yaml, and added to a corpus with RegulaTome's types
 cores: null      # how many networks a CPU trains side by side; by default as many as it has cores
 
 hydra:

@@ -36,12 +36,25 @@ class _End(NamedTuple):
     path: tuple[Event, ...] = ()
 
 
-def find_claims(document: Document, mapping: Mapping) -> Iterator[Claim]:
+def find_claims(document: Document, mapping: Mapping) -> list[Claim]:
     rules = _Rules(document, mapping)
-    for event in document.events.values():
-        yield from filter(rules.is_stated, rules.of_event(event))
-    for relation in document.relations.values():
-        yield from filter(rules.is_stated, rules.of_relation(relation))
+    claims = [claim for event in document.events.values() for claim in rules.of_event(event)]
+    claims += [claim for relation in document.relations.values() for claim in rules.of_relation(relation)]
+    return _with_distant_sites(list(filter(rules.is_stated, claims)), rules.wording)
+
+
+def _with_distant_sites(claims: list[Claim], wording: Wording) -> list[Claim]:
+    """If a model finds one substrate in a sentence, and no site, the sentence's phosphosites are its."""
+    by_sentence = defaultdict(list)
+    for index, claim in enumerate(claims):
+        if claim.relation.endswith("phosphorylates") and claim.origin.confidence is not None:
+            by_sentence[claim.sentence].append(index)
+    for sentence, indices in by_sentence.items():
+        if len({claims[i].target.text for i in indices}) == 1 and not any(claims[i].sites for i in indices):
+            sites = wording.phosphosites_in(sentence)
+            for index in indices:
+                claims[index] = claims[index]._replace(sites=sites)
+    return claims
 
 
 class _Rules:

@@ -9,18 +9,20 @@ from bioevent.formats.common.arguments import as_documents
 from bioevent.identifiers.lexicon import load_lexicon
 from bioevent.interactions.mapping import load_mapping
 from bioevent.interactions.network import Edge, Network
-from bioevent.interactions.statements import Statement, find_statements
+from bioevent.interactions.statements import DEFAULT_THRESHOLD, Statement, find_statements
 
 
 def statement_rows(
     documents: Document | Iterable[Document],
     mapping: str | PathLike[str] | None = None,
     identify: bool = True,
+    threshold: float = DEFAULT_THRESHOLD,
 ) -> list[Statement]:
     """The rows of `statements.csv`. The options are those of `bioevent interactions`."""
     parts, lexicon = load_mapping(mapping), load_lexicon() if identify else None
     checked = as_documents(documents, "documents", unique=False)
-    return [row for document in checked for row in find_statements(document, parts, lexicon)]
+    rows = (row for document in checked for row in find_statements(document, parts, lexicon))
+    return [row for row in rows if row.confidence >= threshold]
 
 
 def edge_rows(statements: Iterable[Statement]) -> list[Edge]:

@@ -10,9 +10,14 @@ from bioevent.annotation.document import Document, Event, Span
 from bioevent.identifiers.grounding import identify
 from bioevent.identifiers.lexicon import Lexicon
 from bioevent.interactions.claims import Claim, find_claims
-from bioevent.interactions.mapping import Mapping
+from bioevent.interactions.mapping import MODIFICATIONS, Mapping
 from bioevent.interactions.wording import completed_name, trim_names
 from bioevent.text.prose import plain_name
+
+# Both were chosen on a held-out fifth of RegulaTome's training documents. conf/ repeats the threshold.
+DEFAULT_THRESHOLD = 0.3
+# Of an event where a relation detector has read the text too, since that is right more often.
+EVENT_WEIGHT = 0.35
 
 
 class Statement(NamedTuple):
@@ -35,9 +40,9 @@ class Statement(NamedTuple):
     sentence_end: int
 
 
-def weigh(event: float, relation: float) -> float:
+def weigh(event: float, relation: float, event_weight: float) -> float:
     """A statement's confidence, from those of its best event and its best relation; 0 where it has none."""
-    return 1 - (1 - event) * (1 - relation)
+    return 1 - (1 - event_weight * event) * (1 - relation)
 
 
 def node_key(name: str, identifier: str) -> str:
@@ -50,7 +55,7 @@ def find_statements(document: Document, mapping: Mapping, lexicon: Lexicon | Non
     if not document.events and not document.relations:
         return []
     document = trim_names(document, mapping)
-    claims = list(find_claims(document, mapping))
+    claims = find_claims(document, mapping)
     identifiers = _identify(document, mapping, lexicon) if claims and lexicon else {}
     groups: dict[tuple[object, ...], list[Claim]] = defaultdict(list)
     for claim in claims:
@@ -61,7 +66,8 @@ def find_statements(document: Document, mapping: Mapping, lexicon: Lexicon | Non
         if claim.relation == "binds":
             ends.sort()
         groups[claim.sentence, claim.relation, *ends].append(claim)
-    rows = [row for group in groups.values() for row in _rows(group, document, identifiers)]
+    has_detector = any(relation.confidence is not None for relation in document.relations.values())
+    rows = [row for group in groups.values() for row in _rows(group, document, identifiers, has_detector)]
     return sorted(rows, key=lambda row: (row.sentence_start, row.source_start, row.target_start))
 
 
@@ -76,19 +82,22 @@ def _identify(document: Document, mapping: Mapping, lexicon: Lexicon) -> dict[st
     return identifiers
 
 
-def _rows(claims: list[Claim], document: Document, identifiers: dict[str, str]) -> Iterator[Statement]:
+def _rows(
+    claims: list[Claim], document: Document, identifiers: dict[str, str], has_detector: bool
+) -> Iterator[Statement]:
     """One sentence's claims of one interaction: a row for each site, and apart for what is denied."""
     events = [claim for claim in claims if isinstance(claim.origin, Event)]
     relations = [claim for claim in claims if not isinstance(claim.origin, Event)]
+    is_doubted = has_detector and claims[0].relation not in MODIFICATIONS
+    event_weight = EVENT_WEIGHT if is_doubted and all(c.origin.confidence for c in events) else 1.0
     # A relation detector knows nothing of negation or speculation, so the events decide those.
     for negated in sorted({claim.negated for claim in events or relations}):
         agreeing = [[claim for claim in kind if claim.negated == negated] for kind in (events, relations)]
         leading = agreeing[0] or agreeing[1]
-        for site in dict.fromkeys(site for kind in agreeing for claim in kind for site in claim.sites) or [
-            ""
-        ]:
+        sites = dict.fromkeys(site for kind in agreeing for claim in kind for site in claim.sites)
+        for site in sites or [""]:
             at_site = [[claim for claim in kind if site in claim.sites] or kind for kind in agreeing]
-            confidences = (max(map(_confidence, kind), default=0.0) for kind in at_site)
+            event, relation = (max(map(_confidence, kind), default=0.0) for kind in at_site)
             best = max(at_site[0] or at_site[1], key=_confidence)
             source, target, sentence = best.source, best.target, best.sentence
             yield Statement(
@@ -99,7 +108,8 @@ def _rows(claims: list[Claim], document: Document, identifiers: dict[str, str]) 
                 site,
                 negated,
                 all(claim.speculated for claim in leading),
-                round(weigh(*confidences), 3),
+                # The detector does not look for denials, so its silence says nothing against one.
+                round(weigh(event, relation, 1.0 if negated else event_weight), 3),
                 identifiers.get(source.id, ""),
                 identifiers.get(target.id, ""),
                 document.text[sentence.start : sentence.end],

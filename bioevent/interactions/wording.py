@@ -147,6 +147,9 @@ class Wording:
         )
         return [site for match in matches if match for site in read_sites(match[1])]
 
+    def phosphosites_in(self, sentence: Span) -> list[str]:
+        return [site for site in read_sites(self._read(*sentence)) if site[0] in "STY"]
+
     def _is_beside(self, name: Mention, before: re.Pattern[str], after: re.Pattern[str]) -> bool:
         return bool(after.match(self._after(name)) or before.search(self._before(name)))
 

@@ -53,6 +53,8 @@ class Pipeline:
         for model in models:
             groups.setdefault(tuple(model.event_types), []).append(model)
         self.ensembles = [Ensemble(group) for group in groups.values()]
+        self.for_events = [ensemble for ensemble in self.ensembles if ensemble.first.finds_triggers]
+        self.for_relations = next((e for e in self.ensembles if e.first.predicts_relations), None)
         self.event_types = sorted({name for model in models for name in model.event_types})
         self.entity_types = self.schema.given_types if models or not self.tagger else self.tagger.types
         self.renamed_types = map_entity_types(self.entity_types, entity_types or {}, same_types)
@@ -80,13 +82,13 @@ class Pipeline:
 
     def detect(self, parsed: Parsed) -> list[Document]:
         """The second half, which validation repeats: triggers, arguments and relations."""
-        answers = self._with_events(parsed) if self.schema.has_triggers else parsed.documents
+        answers = self._with_events(parsed) if self.for_events else parsed.documents
         return self._with_relations(answers, parsed) if self.relation_types else answers
 
     @property
     def reported_types(self) -> list[str] | None:
         """The event types to score it on. None means all, even types that its training corpus lacked."""
-        return None if self.predicts_every_type else self.event_types
+        return None if self.predicts_every_type or not self.event_types else self.event_types
 
     @property
     def predicts_every_type(self) -> bool:
@@ -95,11 +97,7 @@ class Pipeline:
     @property
     def relation_types(self) -> set[str]:
         """The types of relation, and of attribute of an entity, that it predicts."""
-        if (
-            not self.ensembles
-            or not self.ensembles[0].first.network.relations
-            or not self.predicts_every_type
-        ):
+        if not self.for_relations:
             return set()
         labels = (label for labels in self.schema.mention_attributes.values() for label in labels)
         return {*self.schema.relation_types, *(label.partition(" ")[0] for label in labels)}
@@ -124,7 +122,7 @@ class Pipeline:
         ]
         sentences = [sentence for each in by_document for sentence in each]
         graphs_by_sentence: list[list[tuple[Graph, set[str]]]] = [[] for _ in sentences]
-        for ensemble, event_types in zip(self.ensembles, self._types_by_ensemble(), strict=True):
+        for ensemble, event_types in zip(self.for_events, self._types_by_ensemble(), strict=True):
             for indices, members in ensemble.encode(sentences):
                 graphs = find_events(members, [sentences[i] for i in indices], self.schema)
                 for index, graph in zip(indices, graphs, strict=True):
@@ -139,20 +137,21 @@ class Pipeline:
     def _types_by_ensemble(self) -> list[set[str]]:
         """A type goes to the ensemble that predicts it and the fewest others, else to one that learnt it."""
         deciders: dict[str, Ensemble] = {}
-        for ensemble in sorted(self.ensembles, key=lambda ensemble: len(ensemble.first.event_types)):
+        for ensemble in sorted(self.for_events, key=lambda ensemble: len(ensemble.first.event_types)):
             deciders = dict.fromkeys(ensemble.first.event_types, ensemble) | deciders
-        for ensemble in self.ensembles:
+        for ensemble in self.for_events:
             deciders = dict.fromkeys(ensemble.first.learnt_types, ensemble) | deciders
-        return [{name for name in deciders if deciders[name] is ensemble} for ensemble in self.ensembles]
+        return [{name for name in deciders if deciders[name] is ensemble} for ensemble in self.for_events]
 
     def _with_relations(self, answers: Sequence[Document], parsed: Parsed) -> list[Document]:
         by_document = [
             split_passages(*pair, self.schema) for pair in zip(answers, parsed.sentences, strict=True)
         ]
         passages = [passage for each in by_document for passage in each]
-        for indices, members in self.ensembles[0].encode([passage.sentence for passage in passages]):
+        assert self.for_relations
+        for indices, members in self.for_relations.encode([passage.sentence for passage in passages]):
             find_relations(members, [passages[i] for i in indices], self.schema)
-        threshold = self.ensembles[0].first.network.settings.relation_threshold
+        threshold = self.for_relations.first.network.settings.relation_threshold
         return [
             decode_passages(*pair, self.schema, threshold) for pair in zip(answers, by_document, strict=True)
         ]

@@ -45,12 +45,13 @@ class ValidatedModule(JointModule):
         seed: int,
         parser: Callable[[], Parser],
         scorer: Scorer,
-        scores_events: bool = True,
     ) -> None:
         super().__init__(model, settings, seed)
         self.checkpoint, self.parser = Checkpoint([replace(model, network=self.average)]), parser
-        schema = model.schema if scores_events else replace(model.schema, event_types={})
-        self.score = ExtractionScore(scorer, None if model.predicts_every_type else model.event_types, schema)
+        schema = model.schema if model.event_types else replace(model.schema, event_types={})
+        self.score = ExtractionScore(
+            scorer, None if model.predicts_every_type else model.event_types or None, schema
+        )
         self._parsed: dict[int, Parsed] = {}
 
     def validation_step(self, gold: list[Document], batch_index: int) -> None:

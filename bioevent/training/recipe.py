@@ -26,6 +26,7 @@ from bioevent.text.word2vec import vectors_from_texts
 from bioevent.training.extra import read_extra
 from bioevent.training.syntax import ParserTraining
 from bioevent.training.tagging import TaggerTraining
+from bioevent.training.textbook import textbook_sentences
 from bioevent.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -64,7 +65,8 @@ class Recipe:
         elif settings.model.transformer:
             transformer = Transformer.pretrained(settings.model.transformer)
         extra = read_extra(settings, split)
-        documents = {settings.corpus.name: split.train, **extra}
+        invented = textbook_sentences(n, split.train) if (n := settings.textbook_sentences) else []
+        documents = {settings.corpus.name: [*split.train, *invented], **extra}
         sources = (
             read_sources(c.folder("train")) for c in (settings.corpus, *settings.other_corpora.values())
         )
@@ -87,7 +89,9 @@ class Recipe:
 
         teaching = ParserTraining.prepare(settings, sentences, teacher, vectors, init) if corpora else None
         for_tagger = {name: extra[name] for name in settings.tagger.extra if name in extra}
-        tagging = TaggerTraining.prepare(settings, split.train, for_tagger, vectors, init.tagger)
+        tagging = TaggerTraining.prepare(
+            settings, documents[settings.corpus.name], for_tagger, vectors, init.tagger
+        )
         alike = [
             m
             for m in init.models

@@ -47,11 +47,12 @@ class Stages:
         """`wanted` are the event types of each model. It also waits for the parser and the tagger."""
         checkpoint = Checkpoint([], trained_on=self.recipe.trained_on)
         if self.recipe.corpora:
-            checkpoint.models = (
-                self._train_each_type_alone(wanted)
-                if self.settings.model.is_paper
-                else self._train_shared_then_specialise(wanted)
-            )
+            if self.settings.events_from:
+                checkpoint.models = self._train_events_and_relations_apart()
+            elif self.settings.model.is_paper:
+                checkpoint.models = self._train_each_type_alone(wanted)
+            else:
+                checkpoint.models = self._train_shared_then_specialise(wanted)
             checkpoint.parser = self._learnt_parser()
         if self.recipe.tagging and self.tagger_network:
             network = self.workers.result(self.tagger_network)
@@ -67,17 +68,25 @@ class Stages:
             started += self._start_models(models, examples, self.settings.training, event_types == wanted[-1])
         return self._wait_for(started)
 
+    def _train_events_and_relations_apart(self) -> list[Model]:
+        """A model for events and an ensemble for relations, which a shared network learns less well."""
+        name, training = self.settings.corpus.name, self.settings.training
+        target = self.recipe.corpora[name]
+        with_events = self.recipe.corpora | {name: replace(target, passages=[])}
+        models, examples = self._untrained(with_events, list(target.schema.event_types))
+        started = self._start_models(models[:1], examples, training, last_here=False)
+        models, examples = self._untrained({name: replace(target, sentences=[])}, [])
+        return self._wait_for(started + self._start_models(models, examples, training))
+
     def _train_shared_then_specialise(self, wanted: Sequence[list[str]]) -> list[Model]:
         """One type has too few examples to learn the language from, so every model starts from all labels."""
         training, corpora = self.settings.training, self.recipe.corpora
         every_type = list(corpora[self.settings.corpus.name].schema.event_types)
-        if self.settings.events_from:
-            wanted = [every_type]
         untrained, examples = self._untrained(corpora, every_type)
-        others = [i for i, e in enumerate(examples) if training.alternate_extra and e.sentences[0].corpus > 0]
+        others: list[int] = []
         if len(wanted) == 1 and wanted != [every_type]:
             # In a run for one type, the sentences without that type take turns, which halves its time.
-            others = sorted({*others, *_without_type(examples, untrained[0].network, wanted[0][0])})
+            others = _without_type(examples, untrained[0].network, wanted[0][0])
             training = replace(training, steps=training.steps // 2)
         shared = self._wait_for(self._start_models(untrained, examples, training, alternating=others))
         if wanted == [every_type]:
@@ -97,9 +106,11 @@ class Stages:
         schemas = [corpus.schema for corpus in corpora.values()]
         labels = Labels.learn(corpora)
         # Each member goes on from its own counterpart, and a type's model from that type's, if there is one.
-        init_models = [
-            m for m in recipe.init_models if m.event_types in (event_types, [settings.event_type])
-        ] or recipe.init_models
+        init_models = (
+            [m for m in recipe.init_models if m.event_types in (event_types, [settings.event_type])]
+            or [m for m in recipe.init_models if m.event_types]
+            or recipe.init_models
+        )
         for init_model in init_models:
             labels = with_inputs_of(init_model.network.labels, labels)
         models: list[Model] = []
@@ -126,13 +137,12 @@ class Stages:
     ) -> list[tuple[Model, Future[Network]]]:
         """`models` lists each ensemble's members in turn. The last trains here, with validation."""
         started, size = [], self.settings.ensemble
-        scores_events = not self.settings.events_from  # Or else devel has none.
         for number, model in enumerate(models):
             seed, is_last = self.settings.seed + number % size, last_here and model is models[-1]
-            name = "all" if model.predicts_every_type else model.event_types[0]
+            name = "all" if model.predicts_every_type else next(iter(model.event_types), "relations")
             name += f"-seed{seed}" if size > 1 else ""
             module = (
-                ValidatedModule(model, training, seed, self._devel_parser, self.scorer, scores_events)
+                ValidatedModule(model, training, seed, self._devel_parser, self.scorer)
                 if is_last
                 else JointModule(model, replace(training, validations=0), seed)
             )

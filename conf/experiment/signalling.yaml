@@ -5,6 +5,7 @@ defaults:
   - override /corpus: regulatome
 
 events_from: pc13
+textbook_sentences: 6000
 extra: [ge11, ge13, cg13, epi11, exhaustive-ptm, rlims-p-fulltext]
 same_types:
   - [Protein, Gene_or_gene_product, Gene, FamilyName, Complex]
@@ -18,7 +19,6 @@ tagger:
 syntax:
   epochs: 3
 training:
-  alternate_extra: true
   validations: 0
 word2vec:
   epochs: 10

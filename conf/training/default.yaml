@@ -5,7 +5,6 @@ max_epochs: 50
 type_epochs: 1           # that a one-type model then spends on its own type
 other_types_weight: 0.2  # of the other types' labels in those epochs
 extra_weight: 1.0        # of the labels of the corpora in extra=
-alternate_extra: false   # true: an epoch has half of their sentences, and the next the other half
 batch_tokens: 1280       # per device
 learning_rate: 0.005     # Adam's, at its peak; it falls linearly to zero
 transformer_learning_rate: 0.0  # 0 leaves a transformer frozen
