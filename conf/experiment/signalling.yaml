@@ -1,24 +1,28 @@
 # @package _global_
-# For `bioevent interactions`: RegulaTome's relations, the events of Pathway Curation, and a tagger of genes,
-# families and complexes. docs/corpora.md says which licences bind the model.
+# The model for `bioevent interactions`: RegulaTome's relations, the events of Pathway Curation, and a tagger of genes,
+# families and complexes. docs/corpora.md says which licences bind it.
 defaults:
   - override /corpus: regulatome
 
-events_from: pc13
 textbook_sentences: 6000
+ensemble: 4
+events_from: pc13
 extra: [ge11, ge13, cg13, epi11, exhaustive-ptm, rlims-p-fulltext]
 same_types:
   - [Protein, Gene_or_gene_product, Gene, FamilyName, Complex]
-  - [Simple_chemical, Site, Entity]
+  - [Simple_chemical, Site, Entity]  # What each calls a modified residue.
   - [Degradation, Protein_catabolism, Catabolism]
-model:
-  relation_threshold: 0.05
 tagger:
   extra: [nlm-gene, gnormplus, bc2gm, pc13, cg13]
   lexicon: true
 syntax:
   epochs: 3
+# With the default noise and dropout, the relation detector underfits.
+model:
+  dropout: 0.15
+  word_dropout: 0.05
+  relation_threshold: 0.1  # Low, since an event can make up for a weak relation.
 training:
-  validations: 0
-word2vec:
   epochs: 10
+  adversarial_noise: 0.0
+  validations: 0

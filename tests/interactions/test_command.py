@@ -139,5 +139,7 @@ def test_the_benchmark_counts_right_and_wrong_rows(tmp_path):
     bioevent.write(sentence(marked, *events, confidence=0.45), tmp_path / "in.jsonl")
     find(f"input={tmp_path / 'in.jsonl'}", f"output={tmp_path / 'found'}")
     (tmp_path / "gold.tsv").write_text("header\ndoc\ta-1\tincreases\tb1\t\t\t\n")
-    command = [sys.executable, ROOT / "benchmarks/interactions.py", "precision", tmp_path, tmp_path / "found"]
+    command = [sys.executable, ROOT / "benchmarks/facts.py", "precision", tmp_path, tmp_path / "found"]
     assert "| 0.40 | 2 | 50.0 | 2 | 50.0 |\n| 0.50 | 0 |" in subprocess.check_output(command, text=True)
+    command[2] = "score"
+    assert subprocess.check_output(command, text=True) == "precision 50.0, recall 100.0, F1 66.7\n"

@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 from sentences import sentence
 
 from bioevent.annotation.document import Document, Event, Link, Mention, Span
+from bioevent.commands.config import compose_config
 from bioevent.errors import InputError
 from bioevent.interactions import edge_rows, statement_rows
 from bioevent.interactions.mapping import load_mapping
 from bioevent.interactions.sites import read_sites
+from bioevent.interactions.statements import DEFAULT_THRESHOLD
 
 
 def facts(*arguments, mapping=None, **options):
@@ -317,6 +319,32 @@ def test_an_event_and_a_relation_of_one_sentence_are_one_row():
     first, second = statement_rows(sentence(marked, f"{CHAIN} Site:T4", *relations, confidence=0.6))
     assert [(row.site, row.confidence) for row in (first, second)] == [("S9", 0.84), ("", 0.6)]
     assert second.sentence == "So A modifies B."
+
+
+def test_an_event_counts_for_less_where_a_relation_detector_has_read_the_text():
+    marked = "[A] [Pos:raises] [B]. [C] [Phos:phosphorylates] [D]. [E] binds [F]."
+    events = "E1 T2 Cause:T1 Theme:T3", "E2 T5 Cause:T4 Theme:T6"
+
+    def confidences(*relations, **options):
+        rows = statement_rows(
+            sentence(marked, *events, *relations, confidence=0.8), identify=False, **options
+        )
+        return {row.relation: row.confidence for row in rows}
+
+    binding = "R1 Complex_formation Arg1:T7 Arg2:T8"
+    assert confidences() == {"increases": 0.8, "phosphorylates": 0.8}
+    assert confidences(binding) == {"phosphorylates": 0.8, "binds": 0.8}
+    assert confidences(binding, threshold=0)["increases"] == 0.28
+    assert confidences("R1 Positive_regulation Arg1:T1 Arg2:T3")["increases"] == 0.856
+    assert compose_config("interactions", []).threshold == DEFAULT_THRESHOLD
+
+
+def test_a_sentences_phosphosites_go_to_its_only_predicted_substrate():
+    marked = "Ser9, and not Lys4, is where [A] [Phos:phosphorylates] [B], like [C] ([B] S21A)."
+    assert facts(marked, CHAIN, confidence=0.9) == "A phosphorylates B S9"
+    assert facts(marked, CHAIN) == "A phosphorylates B", "an annotator would have marked it"
+    two = facts(marked, CHAIN, "E2 T2 Cause:T1 Theme:T4", confidence=0.9)
+    assert two == "A phosphorylates B; A phosphorylates C"
 
 
 def test_a_relation_does_not_assert_what_the_sentence_denies():

@@ -6,7 +6,6 @@ Its mentions are the given entities, and any found entities and triggers that a 
 """
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
@@ -24,7 +23,7 @@ EARLIER_SENTENCE = "(earlier sentence)"
 # Passages are as long as this share of the training relations needs.
 REACH_QUANTILE = 0.95
 FORWARD, BACKWARD = ">", "<"
-MENTION_FEATURES, PAIR_FEATURES = 6, 3
+MENTION_FEATURES, PAIR_FEATURES = 5, 3
 POSITION_BUCKETS = 5
 LIST_GAP_CHARACTERS = 60
 
@@ -85,7 +84,6 @@ def learn_reach(documents: Sequence[Document], sentences: Sequence[Sequence[Sent
 def split_passages(document: Document, sentences: Sequence[Sentence], schema: Schema) -> list[Passage]:
     """`sentences` are all of the document's. Those with mentions must be parsed, and the rest are skipped."""
     passages, names = [], name_keys(document)
-    uses = Counter(names.values())
     sentences = _with_found_mentions(document, sentences, schema)
     for last, sentence in enumerate(sentences):
         if sentence.entities:
@@ -101,7 +99,7 @@ def split_passages(document: Document, sentences: Sequence[Sentence], schema: Sc
             ]
             if pairs or any(mention.type in schema.mention_attributes for _, mention in sentence.entities):
                 keys = [names[mention.id] for _, mention in joined.entities]
-                features = list(_mention_features(document, joined, lists, [uses[key] for key in keys]))
+                features = list(_mention_features(document, joined, lists))
                 passages.append(Passage(joined, back, lists, features, keys, pairs))
     return passages
 
@@ -211,9 +209,9 @@ def _list_numbers(document: Document, sentence: Sentence) -> list[int]:
 
 
 def _mention_features(
-    document: Document, sentence: Sentence, lists: Sequence[int], uses: Sequence[int]
+    document: Document, sentence: Sentence, lists: Sequence[int]
 ) -> Iterator[tuple[str, ...]]:
-    """What the shared layers do not see: an entity's wording, its place, and how often it is named."""
+    """An entity's wording and place, which the shared layers do not see."""
     assert sentence.tags
     for i, (token, mention) in enumerate(sentence.entities):
         word = sentence.words[token].lower().split()[-1]
@@ -224,5 +222,4 @@ def _mention_features(
             f"tag {sentence.tags[token]}",
             f"position {mention.start * POSITION_BUCKETS // len(document.text)}",
             f"in a list {follows} {leads}",
-            f"uses {min(uses[i].bit_length(), 4)}",
         )
