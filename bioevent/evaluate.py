@@ -66,7 +66,8 @@ def _score_system(settings: EvaluateSettings, scorer: Scorer) -> dict[str, Any]:
         gold, overlap = documents_to_score(gold, extractor.checkpoint.trained_on, settings.keep_trained)
         inputs = [replace(d, annotations=(), raw=True) for d in gold] if settings.find_entities else gold
         answers, event_types = extractor.answer(inputs, warn=False), extractor.reported_types
-        answers = comparable_answers(gold, answers)
+    answers = comparable_answers(gold, answers)
+    baseline = baseline and comparable_answers(gold, baseline)
     if settings.event_type:
         event_types = [_known_type(settings.event_type, gold)]
     if baseline_run and (its_types := baseline_run.event_types) and its_types != event_types:

@@ -111,7 +111,7 @@ class Schema:
         )
 
     def with_events_of(self, other: "Schema") -> "Schema":
-        """These entities and relations, with the other's events in the sentences that have entities."""
+        """Adds the other's event types. `events_without_entities` stays, so the same sentences are read."""
         return replace(
             self,
             found_types=sorted({*self.found_types, *other.found_types}),
@@ -128,6 +128,11 @@ class Schema:
     def related_types(self) -> set[str]:
         """The types of entity and of event that relations join."""
         return {name for known in self.relation_types.values() for pair in known.pairs for name in pair}
+
+    @property
+    def related_found_types(self) -> set[str]:
+        """Entities of these types are found even where no event takes them, since a relation may."""
+        return self.related_types.intersection(self.found_types)
 
     @property
     def has_relations_or_attributes(self) -> bool:

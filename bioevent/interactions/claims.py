@@ -44,7 +44,7 @@ def find_claims(document: Document, mapping: Mapping) -> list[Claim]:
 
 
 def _with_distant_sites(claims: list[Claim], wording: Wording) -> list[Claim]:
-    """If a model finds one substrate in a sentence, and no site, the sentence's phosphosites are its."""
+    """If a model finds one substrate in a sentence and no site, gives it the sentence's phosphosites."""
     by_sentence = defaultdict(list)
     for index, claim in enumerate(claims):
         if claim.relation.endswith("phosphorylates") and claim.origin.confidence is not None:

@@ -125,6 +125,11 @@ DENIED_NAME_BEFORE = _pattern(rf"{_BUT_NOT}(?:(?:§, )*§,? {_AND} )?$")
 # "TSC2 at Thr1462", "H3K9" and "Ser473 of AKT1".
 _AT = r"(?: (?:in vitro|in vivo|\w+ly))? (?:at|on|of) (?:(?!and |but |by )[A-Za-z-]+,? ){0,4}?"
 SITE_AFTER = re.compile(rf"(?: \([^()]*\))??(?:{_AT}| residues? |[- ]|)\(?({SITE_LIST})")
+# Far from its protein, a site must be spelt out or follow "at", unlike "Fig. S3". Another name's are skipped.
+LOOSE_SITES = re.compile(
+    rf"§ (?:at |on )?{SITE_LIST}|{SITE_LIST} (?:of|in|on) §"
+    rf"|(?:(?<=\b(?:at|on) )|(?=(?i:p?(?:ser|thr|tyr)|phospho)))({SITE_LIST})"
+)
 # What a tagger may take for a protein. "Trp53", "His3", "Lys2", "S6" and "S100" are real ones.
 RESIDUE_NAME = re.compile(r"p?(?:Ser|Thr|Tyr|Lys)[- ]?\d\d+|(?!S100)[STYK]\d{3,4}")
 # What is left of a name in a list such as "E2F-1, -2 and -3".

@@ -9,7 +9,7 @@ from bioevent.formats.common.arguments import as_documents
 from bioevent.identifiers.lexicon import load_lexicon
 from bioevent.interactions.mapping import load_mapping
 from bioevent.interactions.network import Edge, Network
-from bioevent.interactions.statements import DEFAULT_THRESHOLD, Statement, find_statements
+from bioevent.interactions.statements import DEFAULT_THRESHOLD, Statement, iter_statements
 
 
 def statement_rows(
@@ -21,8 +21,7 @@ def statement_rows(
     """The rows of `statements.csv`. The options are those of `bioevent interactions`."""
     parts, lexicon = load_mapping(mapping), load_lexicon() if identify else None
     checked = as_documents(documents, "documents", unique=False)
-    rows = (row for document in checked for row in find_statements(document, parts, lexicon))
-    return [row for row in rows if row.confidence >= threshold]
+    return [row for rows in iter_statements(checked, parts, lexicon, threshold) for row in rows]
 
 
 def edge_rows(statements: Iterable[Statement]) -> list[Edge]:

@@ -13,7 +13,7 @@ from bioevent.formats.inputs import iter_with_answers
 from bioevent.identifiers.lexicon import Lexicon, load_lexicon
 from bioevent.interactions.folder import DRAFTS, FILES, write_folder
 from bioevent.interactions.mapping import Mapping, load_mapping
-from bioevent.interactions.statements import Statement, find_statements
+from bioevent.interactions.statements import Statement, iter_statements
 from bioevent.limits import CHUNK_RECORDS
 from bioevent.mining.journal import UNFINISHED
 from bioevent.mining.run import mine
@@ -96,13 +96,14 @@ def _statements(
     lexicon: Lexicon | None,
     summary: Summary,
 ) -> Iterator[list[Statement]]:
-    for document in progress_bar("Reading interactions", "documents", documents):
-        summary.documents += 1
-        summary.annotations += len(document.events) + len(document.relations)
-        summary.unmapped.update(mapping.unmapped_types(document))
-        yield [
-            row for row in find_statements(document, mapping, lexicon) if row.confidence >= settings.threshold
-        ]
+    def counted() -> Iterator[Document]:
+        for document in progress_bar("Reading interactions", "documents", documents):
+            summary.documents += 1
+            summary.annotations += len(document.events) + len(document.relations)
+            summary.unmapped.update(mapping.unmapped_types(document))
+            yield document
+
+    yield from iter_statements(counted(), mapping, lexicon, settings.threshold)
     if summary.skipped and not summary.documents:
         raise BioeventError(f"no record of {settings.input} can be read; see above")
     if not summary.annotations and not settings.checkpoint:

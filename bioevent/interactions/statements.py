@@ -2,22 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Span
 from bioevent.identifiers.grounding import identify
 from bioevent.identifiers.lexicon import Lexicon
 from bioevent.interactions.claims import Claim, find_claims
-from bioevent.interactions.mapping import MODIFICATIONS, Mapping
+from bioevent.interactions.mapping import MODIFICATIONS, RELATIONS, Mapping
 from bioevent.interactions.wording import completed_name, trim_names
 from bioevent.text.prose import plain_name
 
 # Both were chosen on a held-out fifth of RegulaTome's training documents. conf/ repeats the threshold.
 DEFAULT_THRESHOLD = 0.3
-# Of an event where a relation detector has read the text too, since that is right more often.
+# An event's weight if a relation detector ran too. Events of modification are right often enough to keep 1.
 EVENT_WEIGHT = 0.35
+FIRST_DOCUMENTS = 100
 
 
 class Statement(NamedTuple):
@@ -50,8 +52,25 @@ def node_key(name: str, identifier: str) -> str:
     return identifier or re.sub(r"[\s_‐-―−-]", "", name.casefold()) or name
 
 
-def find_statements(document: Document, mapping: Mapping, lexicon: Lexicon | None) -> list[Statement]:
-    """In the order of the text. Without a lexicon, they have no identifiers."""
+def iter_statements(
+    documents: Iterable[Document], mapping: Mapping, lexicon: Lexicon | None, threshold: float
+) -> Iterator[list[Statement]]:
+    """Each document's, in the order of its text. Without a lexicon, they have no identifiers.
+
+    Predictions do not name their model, so the first documents must show whether it has a relation detector.
+    """
+    documents = iter(documents)
+    first = list(islice(documents, FIRST_DOCUMENTS))
+    relations = (relation for document in first for relation in document.relations.values())
+    has_detector = any(r.confidence and mapping.relations[r.type] in RELATIONS for r in relations)
+    for document in chain(first, documents):
+        rows = _statements(document, mapping, lexicon, has_detector)
+        yield [row for row in rows if row.confidence >= threshold]
+
+
+def _statements(
+    document: Document, mapping: Mapping, lexicon: Lexicon | None, has_detector: bool
+) -> list[Statement]:
     if not document.events and not document.relations:
         return []
     document = trim_names(document, mapping)
@@ -66,7 +85,6 @@ def find_statements(document: Document, mapping: Mapping, lexicon: Lexicon | Non
         if claim.relation == "binds":
             ends.sort()
         groups[claim.sentence, claim.relation, *ends].append(claim)
-    has_detector = any(relation.confidence is not None for relation in document.relations.values())
     rows = [row for group in groups.values() for row in _rows(group, document, identifiers, has_detector)]
     return sorted(rows, key=lambda row: (row.sentence_start, row.source_start, row.target_start))
 
@@ -88,8 +106,8 @@ def _rows(
     """One sentence's claims of one interaction: a row for each site, and apart for what is denied."""
     events = [claim for claim in claims if isinstance(claim.origin, Event)]
     relations = [claim for claim in claims if not isinstance(claim.origin, Event)]
-    is_doubted = has_detector and claims[0].relation not in MODIFICATIONS
-    event_weight = EVENT_WEIGHT if is_doubted and all(c.origin.confidence for c in events) else 1.0
+    is_predicted = all(claim.origin.confidence for claim in events)
+    is_discounted = has_detector and is_predicted and claims[0].relation not in MODIFICATIONS
     # A relation detector knows nothing of negation or speculation, so the events decide those.
     for negated in sorted({claim.negated for claim in events or relations}):
         agreeing = [[claim for claim in kind if claim.negated == negated] for kind in (events, relations)]
@@ -109,7 +127,7 @@ def _rows(
                 negated,
                 all(claim.speculated for claim in leading),
                 # The detector does not look for denials, so its silence says nothing against one.
-                round(weigh(event, relation, 1.0 if negated else event_weight), 3),
+                round(weigh(event, relation, EVENT_WEIGHT if is_discounted and not negated else 1.0), 3),
                 identifiers.get(source.id, ""),
                 identifiers.get(target.id, ""),
                 document.text[sentence.start : sentence.end],

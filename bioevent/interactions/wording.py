@@ -148,7 +148,8 @@ class Wording:
         return [site for match in matches if match for site in read_sites(match[1])]
 
     def phosphosites_in(self, sentence: Span) -> list[str]:
-        return [site for site in read_sites(self._read(*sentence)) if site[0] in "STY"]
+        listings = phrases.LOOSE_SITES.findall(self._read(*sentence))
+        return [site for listing in listings for site in read_sites(listing) if site[0] in "STY"]
 
     def _is_beside(self, name: Mention, before: re.Pattern[str], after: re.Pattern[str]) -> bool:
         return bool(after.match(self._after(name)) or before.search(self._before(name)))

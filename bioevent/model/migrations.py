@@ -53,6 +53,7 @@ def _from_2(saved: dict[str, Any]) -> None:
 
 def _without_context(settings: dict[str, Any], trigger_labels: int) -> dict[str, Tensor]:
     """Zeros for the layers that version 3 adds to the relation detector, which then change nothing."""
+    # The shapes are those of version 3, and must not follow later changes to the layers.
     states, size = 2 * settings["lstm_size"], settings["pair_size"]
     shapes = {
         "triggers.weight": (trigger_labels, states),

@@ -40,11 +40,6 @@ class Model:
         return set(self.event_types) == self.schema.event_types.keys()
 
     @property
-    def predicts_relations(self) -> bool:
-        """And the attributes of entities. A model for one event type does not."""
-        return bool(self.network.relations) and (self.predicts_every_type or not self.event_types)
-
-    @property
     def finds_triggers(self) -> bool:
         return len(self.network.labels.events.triggers) > 1
 

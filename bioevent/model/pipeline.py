@@ -54,8 +54,12 @@ class Pipeline:
             groups.setdefault(tuple(model.event_types), []).append(model)
         self.ensembles = [Ensemble(group) for group in groups.values()]
         self.for_events = [ensemble for ensemble in self.ensembles if ensemble.first.finds_triggers]
-        self.for_relations = next((e for e in self.ensembles if e.first.predicts_relations), None)
         self.event_types = sorted({name for model in models for name in model.event_types})
+        # Relations come from models of their own, or else from those that predict every event type.
+        with_detector = [ensemble for ensemble in self.ensembles if ensemble.first.network.relations]
+        self.for_relations = next((e for e in with_detector if not e.first.event_types), None)
+        if with_detector and self.predicts_every_type and not self.for_relations:
+            self.for_relations = with_detector[0]
         self.entity_types = self.schema.given_types if models or not self.tagger else self.tagger.types
         self.renamed_types = map_entity_types(self.entity_types, entity_types or {}, same_types)
 
@@ -128,7 +132,7 @@ class Pipeline:
                 for index, graph in zip(indices, graphs, strict=True):
                     graphs_by_sentence[index].append((graph, event_types))
         merged = (merge(graphs, self.schema) for graphs in graphs_by_sentence)
-        related = self.schema.related_types & {*self.schema.found_types} if self.relation_types else ()
+        related = self.schema.related_found_types if self.relation_types else ()
         return [
             decode(document, [next(merged) for _ in each], self.schema, self.event_types, related)
             for document, each in zip(parsed.documents, by_document, strict=True)

@@ -91,10 +91,15 @@ class TrainingData(LightningDataModule):
         self.examples, self.collate, self.devel = examples, collate, devel
         self.batch_tokens, self.seed, self.alternating = batch_tokens, seed, alternating
 
+    @property
+    def sentence_counts(self) -> list[int]:
+        return [len(example.sentences) if isinstance(example, Example) else 1 for example in self.examples]
+
     def batches(self, rank: int, processes: int) -> LengthBatches:
         lengths = [len(example) for example in self.examples]
-        counts = [len(example.sentences) if isinstance(example, Example) else 1 for example in self.examples]
-        return LengthBatches(lengths, self.batch_tokens, self.seed, rank, processes, self.alternating, counts)
+        return LengthBatches(
+            lengths, self.batch_tokens, self.seed, rank, processes, self.alternating, self.sentence_counts
+        )
 
     def train_dataloader(self) -> DataLoader[Tensors]:
         assert self.trainer

@@ -42,9 +42,9 @@ def read_extra(settings: TrainSettings, split: Split) -> dict[str, list[Document
         )
         kept = [_renamed(document, target_types, settings.same_types) for document in kept]
         if corpus.name == settings.events_from:
-            # Its events must be found in the target's text, where only the target's entities are marked.
+            # It is read first. Its types become the target's, which then has to find its other entities.
             target_types |= {mention.type for document in kept for mention in document.mentions.values()}
-        if "relations" not in target_kinds or settings.events_from:
+        if "relations" not in target_kinds or (settings.events_from and any(d.events for d in kept)):
             kept = [_without_relations(document) for document in kept]
         if kept:
             # A brat file passes a site for a given entity, where the target may have to find it.

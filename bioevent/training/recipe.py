@@ -138,10 +138,10 @@ def _parse(
     target = corpora[settings.corpus.name]
     if settings.events_from:
         events = corpora.pop(settings.events_from, target)
-        if target.schema.event_types or not events.schema.event_types:
+        if target.schema.has_triggers or not target.passages or not events.sentences:
             raise BioeventError(
-                "events_from= is for a corpus without events, and names one that has some; "
-                "to learn from more corpora of one kind, use extra="
+                "events_from= is for a corpus without events, whose relations join given entities, and names "
+                "one with events; to learn from more corpora of one kind, use extra="
             )
         target = corpora[settings.corpus.name] = target.with_events_of(events)
     if settings.model.is_paper and not target.schema.event_types:
@@ -150,8 +150,8 @@ def _parse(
         )
     if not any(graph.edges for _, graph in target.sentences) and not target.passages:
         raise BioeventError(
-            "no training event has an argument in its own sentence, and no relation joins two given "
-            "mentions, so there is nothing to learn; python -m bioevent.check shows what is lost"
+            "no training event has an argument in its own sentence, and no relation has two "
+            "ends, so there is nothing to learn; python -m bioevent.check shows what is lost"
         )
     for document in devel:  # A bad CoNLL-U file should stop the run now, and not after training.
         teacher.split(document)

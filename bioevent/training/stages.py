@@ -69,13 +69,13 @@ class Stages:
         return self._wait_for(started)
 
     def _train_events_and_relations_apart(self) -> list[Model]:
-        """A model for events and an ensemble for relations, which a shared network learns less well."""
-        name, training = self.settings.corpus.name, self.settings.training
-        target = self.recipe.corpora[name]
-        with_events = self.recipe.corpora | {name: replace(target, passages=[])}
-        models, examples = self._untrained(with_events, list(target.schema.event_types))
+        """A model for the events, and an ensemble for the relations. One shared network scored lower."""
+        training, corpora, target = self.settings.training, self.recipe.corpora, self.settings.corpus.name
+        with_events = {name: replace(c, passages=[]) for name, c in corpora.items() if c.sentences}
+        models, examples = self._untrained(with_events, list(corpora[target].schema.event_types))
         started = self._start_models(models[:1], examples, training, last_here=False)
-        models, examples = self._untrained({name: replace(target, sentences=[])}, [])
+        with_relations = {name: replace(c, sentences=[]) for name, c in corpora.items() if c.passages}
+        models, examples = self._untrained(with_relations, [])
         return self._wait_for(started + self._start_models(models, examples, training))
 
     def _train_shared_then_specialise(self, wanted: Sequence[list[str]]) -> list[Model]:
@@ -155,7 +155,7 @@ class Stages:
         return [replace(model, network=self.workers.result(network)) for model, network in started]
 
     def _start(self, stage: Stage, here: bool = False) -> Future[Any]:
-        log.info("Training %s on %d sentences", stage.name, len(stage.data.examples))
+        log.info("Training %s on %d sentences", stage.name, sum(stage.data.sentence_counts))
         workers = Workers(cores=1) if here else self.workers
         return workers.submit(fit, stage, self.logs, self.settings.trainer, bool(self.settings.resume))
 

@@ -25,10 +25,11 @@ def textbook_sentences(count: int, corpus: Sequence[Document]) -> list[Document]
     mentioned = {e.text for document in corpus for e in document.entities if e.type == ENTITY_TYPE}
     names = sorted(filter(_SYMBOL.fullmatch, mentioned))
     types = {relation.type for document in corpus for relation in document.relations.values()}
-    if len(names) < 4 or types.isdisjoint(relation["type"] for relation in grammar["relations"].values()):
+    taught = {relation["type"] for relation in grammar["relations"].values()}
+    if len(names) < 4 or not taught <= types or any(document.events for document in corpus):
         raise BioeventError(
-            f"textbook_sentences= is for a corpus with RegulaTome's relations and {ENTITY_TYPE} entities; "
-            "set it to 0"
+            f"textbook_sentences= is for a corpus with {ENTITY_TYPE} entities, no events, and RegulaTome's "
+            f"relations ({', '.join(sorted(taught))}); set it to 0"
         )
     patterns = [
         (pattern, facts, relation)
@@ -39,6 +40,7 @@ def textbook_sentences(count: int, corpus: Sequence[Document]) -> list[Document]
     chance, documents = random.Random(0), []
     for number in range(count):
         pattern, facts, relation = chance.choice(patterns)
+        # By the suffix that a pattern writes: <does> is of the first, and <does2> of the second.
         relations = {"": relation, "2": chance.choice(list(grammar["relations"]))}
         sentence = _expand(f"<start>{pattern}<end>.", relations, grammar, chance)
         text, mentions = _with_names(sentence, dict(zip("ABCD", chance.sample(names, 4), strict=True)))

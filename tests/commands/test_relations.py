@@ -15,7 +15,9 @@ from bioevent.annotation.document import Link, Relation
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_answers, read_folder, write_document
+from bioevent.model.checkpoint import Checkpoint
 from bioevent.model.examples import Batch
+from bioevent.model.pipeline import Pipeline
 from bioevent.scoring.scorer import Scorer
 
 pytestmark = pytest.mark.slow
@@ -74,6 +76,14 @@ def test_any_batch_gives_every_parameter_a_gradient_and_weights_scale_its_loss(m
         assert all(gradient.isfinite().all() for gradient in gradients)
 
 
+def test_models_of_each_type_together_still_predict_relations(mixed):
+    extractor = bioevent.load(mixed / "run")
+    (model,) = extractor.checkpoint.models
+    models = [replace(model, event_types=[name]) for name in model.event_types]
+    each, one = (Pipeline(Checkpoint(chosen), extractor.parser) for chosen in (models, models[:1]))
+    assert (each.relation_types, one.relation_types) == ({"Follows", "Place"}, set())
+
+
 def test_a_corpus_without_events_trains_and_is_fine_tuned(mixed, tmp_path):
     corpus = write_related_corpus(tmp_path, events=False)
     scores = train_tiny(tmp_path / "run", *corpus, f"init={mixed / 'run'}", "training.epochs=1", "ensemble=2")
@@ -90,6 +100,10 @@ def test_a_corpus_of_facts_takes_its_events_and_more_names_from_others(tmp_path)
     for path in (SAMPLE / "train").iterdir():
         (other / path.name).write_bytes(path.read_bytes().replace(b"\tProtein ", b"\tGene "))
     others = f"events_from={other}", f"tagger.extra=[{other}]", "tagger.epochs=3"
+    write_related_corpus(
+        tmp_path / "mixed", events=True
+    )  # Its attributes must not reach the events' network.
+    others += (f"extra=[{tmp_path / 'mixed' / 'train'}]",)
     scores = train_tiny(tmp_path / "run", *corpus, *others, "corpus.bags=true", "training.epochs=10")
     assert list(scores.headlines) == ["relations", "attributes", "entities"]
     assert min(counts.f1 for counts in scores.headlines.values()) > 50

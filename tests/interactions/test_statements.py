@@ -333,9 +333,12 @@ def test_an_event_counts_for_less_where_a_relation_detector_has_read_the_text():
 
     binding = "R1 Complex_formation Arg1:T7 Arg2:T8"
     assert confidences() == {"increases": 0.8, "phosphorylates": 0.8}
+    assert confidences("R1 Coreference Arg1:T7 Arg2:T8") == confidences()
     assert confidences(binding) == {"phosphorylates": 0.8, "binds": 0.8}
     assert confidences(binding, threshold=0)["increases"] == 0.28
     assert confidences("R1 Positive_regulation Arg1:T1 Arg2:T3")["increases"] == 0.856
+    alone, detected = (sentence(marked, *lines, confidence=0.8) for lines in (events, [binding]))
+    assert "increases" not in {row.relation for row in statement_rows([alone, detected], identify=False)}
     assert compose_config("interactions", []).threshold == DEFAULT_THRESHOLD
 
 
@@ -343,6 +346,8 @@ def test_a_sentences_phosphosites_go_to_its_only_predicted_substrate():
     marked = "Ser9, and not Lys4, is where [A] [Phos:phosphorylates] [B], like [C] ([B] S21A)."
     assert facts(marked, CHAIN, confidence=0.9) == "A phosphorylates B S9"
     assert facts(marked, CHAIN) == "A phosphorylates B", "an annotator would have marked it"
+    for rest in ("in T47 cells (Fig. S3, Table S1)", "while [C] Ser47 and Thr8 stay", "unlike Ser47 of [C]"):
+        assert facts(f"[A] [Phos:phosphorylates] [B] {rest}.", CHAIN, confidence=0.9).endswith(" B")
     two = facts(marked, CHAIN, "E2 T2 Cause:T1 Theme:T4", confidence=0.9)
     assert two == "A phosphorylates B; A phosphorylates C"
 

@@ -1,16 +1,20 @@
 import re
+from dataclasses import replace
 
 import pytest
+import yaml
 from markup import document
 
 from bioevent.errors import BioeventError
 from bioevent.interactions import statement_rows
 from bioevent.interactions.mapping import RELATIONS
+from bioevent.settings import CONF
 from bioevent.training.textbook import textbook_sentences
 
+TYPES = [each["type"] for each in yaml.safe_load((CONF / "textbook.yaml").read_bytes())["relations"].values()]
 CORPUS = document(
     "[T1 Protein AKT1], [T2 Protein TSC2], [T3 Protein p53], [T4 Protein IL-6], [T5 Protein Wnt pathway].",
-    "R1 Regulation Arg1:T1 Arg2:T2",
+    *(f"R{number} {name} Arg1:T1 Arg2:T2" for number, name in enumerate(TYPES)),
 )
 
 
@@ -45,4 +49,4 @@ def test_the_labels_follow_the_words(sentences, pattern, types):
 
 def test_another_schema_is_refused():
     with pytest.raises(BioeventError, match="RegulaTome's relations"):
-        textbook_sentences(1, [document("[T1 Protein AKT1] is here.")])
+        textbook_sentences(1, [replace(CORPUS, annotations=CORPUS.annotations[:-1])])

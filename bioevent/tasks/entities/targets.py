@@ -53,7 +53,7 @@ class TaggerVocabulary(StringLists):
 @dataclass
 class SpanExample:
     vectors: np.ndarray  # [tokens, vector size]
-    features: np.ndarray  # [tokens, features] the word, its spelling and spacing, and its corpus
+    features: np.ndarray  # [tokens, features] the word, its spelling and spacing, and any extra corpus
     letters: np.ndarray  # [tokens] of bytes
     coupling_rows: np.ndarray  # [tokens, widest] of each run, by its first token and its width
     labels: np.ndarray  # [tokens, widest]

@@ -72,8 +72,8 @@ def encode(document: Document, sentences: Sequence[Sentence], schema: Schema) ->
             events_on[place] += 1
             votes.update((*place, label) for label in flags.get(event.id, ()))
     for mention in document.mentions.values():
-        is_wanted = mention.type in schema.found_types and mention.type in schema.related_types
-        if is_wanted and not mention.given and (place := anchors.find(mention.id)):
+        is_wanted = not mention.given and mention.type in schema.related_found_types
+        if is_wanted and (place := anchors.find(mention.id)):
             graphs[place[0]].nodes.setdefault(place[1], ScoredNode(anchors.extent(mention.id, place[0])))
     # Attributes belong to the trigger, which takes those that at least half of its events have.
     for (sentence, trigger, label), count in votes.items():

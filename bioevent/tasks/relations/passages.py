@@ -129,7 +129,7 @@ def encode_passages(document: Document, passages: Sequence[Passage]) -> None:
 def decode_passages(
     document: Document, passages: Sequence[Passage], schema: Schema, threshold: float = 0.0
 ) -> Document:
-    """The document with the passages' attributes, and their relations above the threshold."""
+    """Adds the attributes, and the relations above the threshold. Found entities that nothing takes go."""
     taken = {annotation.id for annotation in document.annotations}
     relation_ids, attribute_ids = free_ids("R", taken), free_ids("A", taken)
     # A relation to a trigger is one to its most confident event.
@@ -147,7 +147,11 @@ def decode_passages(
             for name, _, value in sorted(label.partition(" ") for label in mention_attributes):
                 attributes.append(Attribute(next(attribute_ids), name, ids[mention], value or None))
     if schema.bags:
-        names = {m.id: name for p in passages for m, name in zip(p.mentions, p.names, strict=True)}
+        names = {
+            events.get(m.id, m.id): name
+            for p in passages
+            for m, name in zip(p.mentions, p.names, strict=True)
+        }
         candidates = pool_evidence(candidates, names, schema)
     relations = [
         replace(relation, id=next(relation_ids), confidence=round(relation.confidence, 3))

@@ -65,11 +65,11 @@ class RelationTargets:
     pair_features: np.ndarray  # [pairs, pair features]
     allowed: np.ndarray  # [pairs, relation labels]
     relations: np.ndarray  # [pairs, relation labels] whether the pair has it; label 0, none, is never set
-    bags: np.ndarray  # [pairs, relation labels] those with one number state one fact
+    bags: np.ndarray  # [pairs, relation labels] ids; entries with the same id state the same fact
 
     @classmethod
     def blank(cls, nodes: int, labels: RelationLabels, pairs: int = 0) -> "RelationTargets":
-        """As it is, for a sentence that teaches only events and shares a batch with passages."""
+        """Empty targets, which a sentence that teaches only events keeps."""
         return cls(
             features=np.zeros((nodes, MENTION_FEATURES), np.int64),
             weights=np.zeros(nodes, np.float32),
@@ -113,7 +113,7 @@ class RelationTargets:
     ) -> "RelationTargets":
         """All of a document's passages, with a bag for each fact that they could state."""
         targets = cls.join([cls.of(passage, schema, labels) for passage in passages])
-        targets.sources[:] = IGNORED  # A fact does not say which mention it is.
+        targets.sources[:] = IGNORED  # A document's fact does not say which mention is its source.
         names = [name for passage in passages for name in passage.names]
         first_places: dict[Hashable, int] = {}
         for row, column in np.argwhere(targets.allowed[:, 1:]).tolist():
