@@ -16,9 +16,9 @@ from bioevent.interactions.wording import completed_name, trim_names
 from bioevent.text.prose import plain_name
 
 # Both were chosen on a held-out fifth of RegulaTome's training documents. conf/ repeats the threshold.
-DEFAULT_THRESHOLD = 0.3
+DEFAULT_THRESHOLD = 0.35
 # An event's weight if a relation detector ran too. Events of modification are right often enough to keep 1.
-EVENT_WEIGHT = 0.35
+EVENT_WEIGHT = 0.4
 FIRST_DOCUMENTS = 100
 
 

@@ -21,7 +21,6 @@ syntax:
 model:
   dropout: 0.15
   word_dropout: 0.05
-  relation_threshold: 0.1  # Low, since an event can make up for a weak relation.
 training:
   epochs: 10
   adversarial_noise: 0.0

@@ -335,8 +335,8 @@ def test_an_event_counts_for_less_where_a_relation_detector_has_read_the_text():
     assert confidences() == {"increases": 0.8, "phosphorylates": 0.8}
     assert confidences("R1 Coreference Arg1:T7 Arg2:T8") == confidences()
     assert confidences(binding) == {"phosphorylates": 0.8, "binds": 0.8}
-    assert confidences(binding, threshold=0)["increases"] == 0.28
-    assert confidences("R1 Positive_regulation Arg1:T1 Arg2:T3")["increases"] == 0.856
+    assert confidences(binding, threshold=0)["increases"] == 0.32
+    assert confidences("R1 Positive_regulation Arg1:T1 Arg2:T3")["increases"] == 0.864
     alone, detected = (sentence(marked, *lines, confidence=0.8) for lines in (events, [binding]))
     assert "increases" not in {row.relation for row in statement_rows([alone, detected], identify=False)}
     assert compose_config("interactions", []).threshold == DEFAULT_THRESHOLD
