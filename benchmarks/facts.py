@@ -20,7 +20,7 @@ from typing import NamedTuple
 from bioevent.interactions.statements import node_key
 from bioevent.text.tokens import respelt
 
-THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
+THRESHOLDS = (0.35, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
 UNDIRECTED = ("binds", "any")
 
 

@@ -41,7 +41,8 @@ hydra:
 
       event_type=NAME   one type's model; all (the default): one model for every type;
                         each: a model per type, and the score of their merged output
-      corpus=NAME       ge11 (the default), ge09, ge13, cg13, pc13, epi11, id11, sample or custom
+      corpus=NAME       ge11 (the default), ge09, ge13, cg13, pc13, epi11, id11, regulatome, sample,
+                        custom, or another of docs/corpora.md
       vectors=FILE      word2vec vectors; without them, some are trained on the training text
       output=DIR        a new folder for model.ckpt, report.json, config.yaml and the logs
       seed=N            on a CPU, the same seed gives the same model
@@ -52,7 +53,8 @@ hydra:
       folds=N           cross-validate over the training documents
       extra=[A,B]       also learn from these corpora
       ensemble=N        train N models and average them
-      experiment=NAME   paper: the published recipe; best: the most accurate
+      experiment=NAME   paper: the published recipe; best: the most accurate on GE11;
+                        signalling: the model for bioevent interactions
       trainer=NAME      cpu, gpu (mixed precision) or ddp (several GPUs); the default finds a GPU
       -m KEY=A,B        one run for each value, and then a table that compares them
       trainer.fast_dev_run=true   try every step on a few documents, and keep nothing

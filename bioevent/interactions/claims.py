@@ -94,11 +94,14 @@ class _Rules:
         for source, target in pairs:
             if self.mapping.is_entity(source) and self.mapping.is_entity(target):
                 is_predicted = relation.confidence is not None
+                stated = part
+                if is_predicted and part != "binds" and self.wording.has_loss_mark(source):
+                    stated = _BY_SIGN[-_SIGNS.get(part, 0)]
                 yield Claim(
                     source,
-                    part,
+                    stated,
                     target,
-                    self.wording.sites_beside(target) if part in MODIFICATIONS else [],
+                    self.wording.sites_beside(target) if stated in MODIFICATIONS else [],
                     self._has(relation, "negated") or (is_predicted and self.wording.denies(source, target)),
                     self._has(relation, "speculated"),
                     self.wording.sentence(source, target),

@@ -22,6 +22,12 @@ MODIFICATIONS = (
     "modifies",
 )
 RELATIONS = ("binds", "increases", "decreases", "regulates", *MODIFICATIONS)
+OPPOSITES = {
+    "increases": "decreases",
+    "decreases": "increases",
+    "phosphorylates": "dephosphorylates",
+    "dephosphorylates": "phosphorylates",
+}
 NOTHING = "nothing"
 
 _DEFAULTS = CONF / "interaction_mapping.yaml"

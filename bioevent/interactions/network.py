@@ -10,16 +10,11 @@ from typing import NamedTuple
 
 from bioevent.annotation.papers import paper_of
 from bioevent.identifiers.lexicon import Lexicon
+from bioevent.interactions.mapping import OPPOSITES
 from bioevent.interactions.phrases import NAME_ENDING
 from bioevent.interactions.statements import Statement, node_key
 from bioevent.pages.network import Evidence
 
-OPPOSITES = {
-    "increases": "decreases",
-    "decreases": "increases",
-    "phosphorylates": "dephosphorylates",
-    "dephosphorylates": "phosphorylates",
-}
 SEPARATOR = "; "
 
 

@@ -61,6 +61,9 @@ _LOST = _any(
 _PREFIX = r"\b(?-i:si|sh|sg|dn|DN)[-_ ]?"
 LOSS_BEFORE = _pattern(rf"\b{_LOSS_OF}[ -]{_ADJECTIVES}(?:anti-)?{_NAMES_BEFORE}$", f"{_PREFIX}$")
 LOSS_AFTER = _pattern(rf"{_NAMES_AFTER}{_LOST}(?! of\b)")
+# Marks that a tagger takes into the name, where a relation detector cannot read them.
+MARK_BEFORE = _pattern(f"{_PREFIX}$")
+MARK_AFTER = _pattern(r"[-_]?(?-i:c?KO|KD)\b")
 # The loss is that of something else: "inhibition of TNF-induced CD86", "loss of TNF binding".
 _HEAD = _any(r"\w+(?:yl|in)ation", r"\w+ion of", _words("binding substrates? targets? degradation"))
 HEAD_AFTER = _pattern(rf"{_NAMES_AFTER}(?:-(?:$|[ ,]|\w+(?:ed|ent|ive|ible|ing)\b)| {_HEAD}\b)")

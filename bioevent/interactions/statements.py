@@ -11,7 +11,7 @@ from bioevent.annotation.document import Document, Event, Span
 from bioevent.identifiers.grounding import identify
 from bioevent.identifiers.lexicon import Lexicon
 from bioevent.interactions.claims import Claim, find_claims
-from bioevent.interactions.mapping import MODIFICATIONS, RELATIONS, Mapping
+from bioevent.interactions.mapping import MODIFICATIONS, OPPOSITES, RELATIONS, Mapping
 from bioevent.interactions.wording import completed_name, trim_names
 from bioevent.text.prose import plain_name
 
@@ -86,7 +86,20 @@ def _statements(
             ends.sort()
         groups[claim.sentence, claim.relation, *ends].append(claim)
     rows = [row for group in groups.values() for row in _rows(group, document, identifiers, has_detector)]
+    rows = _without_contradictions(rows) if has_detector else rows
     return sorted(rows, key=lambda row: (row.sentence_start, row.source_start, row.target_start))
+
+
+def _without_contradictions(rows: list[Statement]) -> list[Statement]:
+    """Where events and relations give two mentions opposite signs, the more confident wins."""
+    asserted = {(r.source_start, r.relation, r.target_start): r.confidence for r in rows if not r.negated}
+    return [
+        row
+        for row in rows
+        if row.negated
+        or row.confidence
+        >= asserted.get((row.source_start, OPPOSITES.get(row.relation, ""), row.target_start), 0)
+    ]
 
 
 def _identify(document: Document, mapping: Mapping, lexicon: Lexicon) -> dict[str, str]:

@@ -101,6 +101,10 @@ class Wording:
             ):
                 yield name
 
+    def has_loss_mark(self, name: Mention) -> bool:
+        """Whether it is written as "siPTEN" or "PTEN-KD"."""
+        return self._is_beside(name, phrases.MARK_BEFORE, phrases.MARK_AFTER)
+
     def is_antigen(self, name: Mention) -> bool:
         return self._is_beside(name, phrases.ANTIBODY_BEFORE, phrases.ANTIBODY_AFTER)
 

@@ -352,6 +352,23 @@ def test_a_sentences_phosphosites_go_to_its_only_predicted_substrate():
     assert two == "A phosphorylates B; A phosphorylates C"
 
 
+@pytest.mark.parametrize("name", ["si[A]", "[shA]", "[A]-KD"])
+@pytest.mark.parametrize(
+    ("type", "relation"),
+    [("Positive_regulation", "decreases"), ("Catalysis_of_phosphorylation", "regulates")],
+)
+def test_a_mark_of_loss_that_the_detector_cannot_read_reverses_its_sign(name, type, relation):
+    marked, line = f"{name.replace('A', 'AKT')} raised [B].", f"R1 {type} Arg1:T1 Arg2:T2"
+    assert facts(marked, line, confidence=0.9) == f"AKT {relation} B"
+    assert facts(marked, line) != f"AKT {relation} B", "a curator has read the mark"
+
+
+def test_of_opposite_signs_for_two_mentions_the_more_confident_stays():
+    marked, relation = "[A] [Pos:raises] [B].", "R1 Negative_regulation Arg1:T1 Arg2:T3"
+    rows = statement_rows(sentence(marked, CHAIN, relation, confidence=0.95), identify=False)
+    assert [row.relation for row in rows] == ["decreases"]
+
+
 def test_a_relation_does_not_assert_what_the_sentence_denies():
     marked, relation = "[A] did not [Binding:bind] [B].", "R1 Complex_formation Arg1:T3 Arg2:T1"
     assert (
