@@ -13,7 +13,11 @@ from bioevent.corpora.splits import read_split
 
 def share(mentions, others, matches):
     """Both are by document."""
-    found = [any(matches(a, b) for b in theirs) for ours, theirs in zip(mentions, others, strict=True) for a in ours]
+    found = [
+        any(matches(a, b) for b in theirs)
+        for ours, theirs in zip(mentions, others, strict=True)
+        for a in ours
+    ]
     return 100 * sum(found) / len(found)
 
 
@@ -22,7 +26,10 @@ def main(checkpoint):
     devel = read_split(named_corpus("nlm-gene"), "devel")
     unseen = [document for document in devel if not is_among(document, extractor.checkpoint.trained_on)]
     gold, found = ([d.entities for d in side] for side in (unseen, extractor.tagger.find(unseen)))
-    rules = {"exact": lambda a, b: a.spans == b.spans, "overlapping": lambda a, b: a.start < b.end and b.start < a.end}
+    rules = {
+        "exact": lambda a, b: a.spans == b.spans,
+        "overlapping": lambda a, b: a.start < b.end and b.start < a.end,
+    }
     for name, matches in rules.items():
         precision, recall = share(found, gold, matches), share(gold, found, matches)
         scores = f"precision {precision:.1f}, recall {recall:.1f}, F1 {2 / (1 / precision + 1 / recall):.1f}"

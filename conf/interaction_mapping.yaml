@@ -6,6 +6,7 @@ entities:
   genes: [Protein, Gene, Gene_or_gene_product, GeneOrGeneProduct, Complex, Protein_complex, Family, FamilyName,
           Protein_family]
   others: [Two-component-system, Regulon-operon]
+  nothing: [Simple_chemical, Cellular_component]
 
 # A relation with none of these roles is read in the order written: source, then target.
 roles:
@@ -31,6 +32,7 @@ events:
   acetylates: [Acetylation]
   methylates: [Methylation, DNA_methylation]
   modifies: [Protein_modification, Deubiquitination, "*ylation", Amidation, Lipidation, Oxidation, Sulfation]
+  nothing: [Conversion, Dissociation]
 
 relations:
   binds: [Complex_formation, Bind, Binds, Binds_to, Binding, interact]

@@ -2,9 +2,6 @@
 
 from typing import Any
 
-import torch
-from torch import Tensor
-
 from bioevent.annotation.papers import NOT_RECORDED
 from bioevent.layers.inputs import NONE
 
@@ -47,18 +44,3 @@ def _from_2(saved: dict[str, Any]) -> None:
         model["settings"]["relation_threshold"] = 0.3
         for old, new in _RENAMED_IN_3.items():
             model["weights"] = {name.replace(old, new): value for name, value in model["weights"].items()}
-        if "relations.relations.weight" in model["weights"]:
-            model["weights"] |= _without_context(model["settings"], len(model["events"]["triggers"]))
-
-
-def _without_context(settings: dict[str, Any], trigger_labels: int) -> dict[str, Tensor]:
-    """Zeros for the layers that version 3 adds to the relation detector, which then change nothing."""
-    # The shapes are those of version 3, and must not follow later changes to the layers.
-    states, size = 2 * settings["lstm_size"], settings["pair_size"]
-    shapes = {
-        "triggers.weight": (trigger_labels, states),
-        "context.words.weight": (4 * size, states),
-        "context.words.bias": (4 * size,),
-        "context.output.weight": (size, 4 * size),
-    }
-    return {f"relations.{name}": torch.zeros(shape) for name, shape in shapes.items()}

@@ -20,9 +20,12 @@ from bioevent.tasks.events.graph import Graph
 from bioevent.tasks.events.merging import merge
 from bioevent.tasks.events.prediction import find_events
 from bioevent.tasks.relations.detector import find_relations
-from bioevent.tasks.relations.passages import decode_passages, split_passages
+from bioevent.tasks.relations.passages import Passage, decode_passages, split_passages
 from bioevent.text.parser import Parser
 from bioevent.text.sentence import Sentence
+
+# A passage whose relations are all less likely is not shown to the rest of an ensemble.
+SCREENING_PROBABILITY = 0.1
 
 
 class Parsed(NamedTuple):
@@ -153,12 +156,25 @@ class Pipeline:
         ]
         passages = [passage for each in by_document for passage in each]
         assert self.for_relations
-        for indices, members in self.for_relations.encode([passage.sentence for passage in passages]):
-            find_relations(members, [passages[i] for i in indices], self.schema)
+        models = self.for_relations.models
+        if self.schema.bags and len(models) > 1 and not self.schema.mention_attributes:
+            # Most passages state no fact of two names. The first member finds them, and the rest skip them.
+            self._find_relations(Ensemble(models[:1]), [p for p in passages if len(set(p.names)) > 1])
+            likely = [passage for passage in passages if passage.likeliest_relation > SCREENING_PROBABILITY]
+            others = [replace(passage, relations={}) for passage in likely]
+            self._find_relations(Ensemble(models[1:]), others)
+            for passage, other in zip(likely, others, strict=True):
+                passage.average_with(other, 1 - 1 / len(models))
+        else:
+            self._find_relations(self.for_relations, passages)
         threshold = self.for_relations.first.network.settings.relation_threshold
         return [
             decode_passages(*pair, self.schema, threshold) for pair in zip(answers, by_document, strict=True)
         ]
+
+    def _find_relations(self, ensemble: Ensemble, passages: Sequence[Passage]) -> None:
+        for indices, members in ensemble.encode([passage.sentence for passage in passages]):
+            find_relations(members, [passages[i] for i in indices], self.schema)
 
 
 def _only_given(document: Document, entity_types: Collection[str]) -> Document:

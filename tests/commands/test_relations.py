@@ -104,7 +104,9 @@ def test_a_corpus_of_facts_takes_its_events_and_more_names_from_others(tmp_path)
         tmp_path / "mixed", events=True
     )  # Its attributes must not reach the events' network.
     others += (f"extra=[{tmp_path / 'mixed' / 'train'}]",)
-    scores = train_tiny(tmp_path / "run", *corpus, *others, "corpus.bags=true", "training.epochs=10")
+    scores = train_tiny(
+        tmp_path / "run", *corpus, *others, "corpus.bags=true", "training.epochs=10", "ensemble=2"
+    )
     assert list(scores.headlines) == ["relations", "attributes", "entities"]
     assert min(counts.f1 for counts in scores.headlines.values()) > 50
 

@@ -45,6 +45,10 @@ def test_a_gene_is_found_by_any_name_and_drawn_with_its_signs(page, show):
     search(page, "ikappab-alpha")
     expect(page.locator("#name")).to_have_text("IκBα")
     search(page, "P53")
+    expect(page.locator("#name")).to_have_text("TP53")
+    search(page, "IkBa")
+    expect(page.locator("#name")).to_have_text("IκBα")
+    search(page, "P53")
     expect(page.locator("#about")).to_have_text("HGNC:11998 · written p53")
     assert sorted(texts(page, ".node text")) == ["ATM", "MDM2"]
     assert sorted(texts(page, ".edge text")) == ["+", "+P", "−"]

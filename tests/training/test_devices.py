@@ -21,6 +21,7 @@ def test_every_recipe_stays_on_the_device_and_seldom_waits_for_it(tmp_path):
         "one type": [*short, "event_type=Binding", "ensemble=2"],
         "paper": [*short, "experiment=paper", "event_type=Binding"],
         "relations": [*short, *write_related_corpus(tmp_path / "related", events=True)],
+        "bags": [*short, *write_related_corpus(tmp_path / "bags", events=True), "corpus.bags=true"],
         "frozen transformer": [*short, bert],
         "tuned transformer": [*short, bert, "training.transformer_learning_rate=1e-3"],
         "fine-tuning": [*short, f"init={tmp_path / '0'}"],

@@ -16,14 +16,16 @@ const RELATIONS = {
   modifies: { sign: "M", colour: "modification", head: "arrow" },
 };
 
-const GREEK = { α: "alpha", β: "beta", γ: "gamma", δ: "delta", ε: "epsilon", ζ: "zeta", θ: "theta", κ: "kappa" };
+const GREEK = { α: "a", β: "b", γ: "g", δ: "d", ε: "e", ζ: "z", θ: "q", κ: "k" };
+const SPELT_OUT = { alpha: "a", beta: "b", gamma: "g", delta: "d", epsilon: "e", zeta: "z", theta: "q", kappa: "k" };
 
-/** "NF-κB" is found as "nfkappab" too. */
+/** A Greek letter becomes the Latin one of gene symbols, so "NF-κB", "NF-kappaB" and "NFkB" are one. */
 function searchKey(text) {
   return text
     .toLowerCase()
     .replace(/[\s_‐-―−-]/g, "")
-    .replace(/[α-ω]/g, (letter) => GREEK[letter] ?? letter);
+    .replace(/[α-ω]/g, (letter) => GREEK[letter] ?? letter)
+    .replace(/alpha|beta|gamma|delta|epsilon|zeta|theta|kappa/g, (name) => SPELT_OUT[name]);
 }
 
 const NODES = DATA.nodes.map(([name, identifier, names]) => ({

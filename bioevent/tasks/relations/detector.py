@@ -51,15 +51,16 @@ class RelationDetector(nn.Module):
         self.sources = nn.Linear(size, 1)
         self.attributes = nn.Linear(size, len(labels.attributes)) if labels.attributes else None
         self.as_ends = nn.Linear(size + 1, 2 * size)
-        self.triggers = nn.Embedding(len(trigger_labels), 2 * settings.lstm_size)
-        nn.init.normal_(self.triggers.weight, std=0.2)
-        self.context = ContextPooling(2 * settings.lstm_size, size)
+        # The small corpora with one relation to a pair score lower with it.
+        self.context = (
+            None if labels.exclusive else ContextPooling(2 * settings.lstm_size, trigger_labels, size)
+        )
         self.relations = nn.Linear(size, len(labels.relations))
-        with torch.no_grad():  # Most pairs have no relation.
-            self.relations.bias[0] = math.log(len(labels.relations)) + 1
+        if not labels.exclusive:
+            with torch.no_grad():  # Most pairs have none of the many relations.
+                self.relations.bias[0] = math.log(len(labels.relations)) + 1
         self.dropout = Dropout(settings.dropout)
         self.row_names = {name: getattr(labels, name) for name in ("relations", "attributes", "features")}
-        self.row_names["triggers"] = trigger_labels
 
     def forward(
         self, states: Tensor, triggers: Tensor, tokens: Tokens, pairs: Pairs, targets: RelationTargets
@@ -78,8 +79,8 @@ class RelationDetector(nn.Module):
         as_first, as_second = self.as_ends(torch.cat([mentions, sources.sigmoid()], dim=1)).chunk(2, dim=1)
         first, second = targets.pairs.T
         hidden = pairs.between(first, second) + take(as_first, first) + take(as_second, second)
-        words = states + triggers.detach() @ self.triggers.weight
-        hidden = hidden + self.context(words, tokens, *pairs.nodes.tokens[targets.pairs].T)
+        if self.context:
+            hidden = hidden + self.context(states, triggers, tokens, *pairs.nodes.tokens[targets.pairs].T)
         hidden = self.dropout((hidden + self.features(to_device_of(states, targets.pair_features))).relu())
         relations = self.relations(hidden).masked_fill(to_device_of(states, ~targets.allowed), -torch.inf)
         attributes = self.attributes(mentions) if self.attributes else mentions[:, :0]

@@ -55,6 +55,19 @@ class Passage:
         """Their indices."""
         return range(self.sentences_back.index(0), len(self.sentences_back))
 
+    @property
+    def likeliest_relation(self) -> float:
+        return max((p for labels in self.relations.values() for p in labels.values()), default=0.0)
+
+    def average_with(self, other: "Passage", weight: float) -> None:
+        """Mixes in another prediction of the same passage, which counts for `weight` of the mean."""
+        for pair in dict.fromkeys([*self.relations, *other.relations]):
+            ours, theirs = self.relations.get(pair, {}), other.relations.get(pair, {})
+            self.relations[pair] = {
+                label: (1 - weight) * ours.get(label, 0.0) + weight * theirs.get(label, 0.0)
+                for label in ours | theirs
+            }
+
     def pair_features(self, a: int, b: int) -> tuple[str, ...]:
         """Their distance in sentences and lists, whether `a` ends its list, and whether they share a name."""
         apart = f"{self.sentences_back[a]} apart"

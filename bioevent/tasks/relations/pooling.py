@@ -15,13 +15,19 @@ PLACES = ("before", "between", "after", "on the path")
 
 
 class ContextPooling(nn.Module):
-    def __init__(self, word_size: int, size: int) -> None:
+    def __init__(self, state_size: int, trigger_labels: list[str], size: int) -> None:
         super().__init__()
-        self.words = nn.Linear(word_size, len(PLACES) * size)
+        self.triggers = nn.Embedding(len(trigger_labels), state_size)
+        nn.init.normal_(self.triggers.weight, std=0.2)
+        self.words = nn.Linear(state_size, len(PLACES) * size)
         self.output = nn.Linear(len(PLACES) * size, size, bias=False)
+        self.row_names = {"triggers": trigger_labels}
 
-    def forward(self, words: Tensor, tokens: Tokens, first: np.ndarray, second: np.ndarray) -> Tensor:
-        """`words` [tokens, word size] and each pair's earlier and later token, to [pairs, size]."""
+    def forward(
+        self, states: Tensor, triggers: Tensor, tokens: Tokens, first: np.ndarray, second: np.ndarray
+    ) -> Tensor:
+        """[pairs, size], from each pair's earlier and later token. `triggers` is [tokens, trigger labels]."""
+        words = states + triggers.detach() @ self.triggers.weight
         grid = tokens.grid
         sentences = grid.sentences[first]
         start, end = grid.first_tokens[sentences], grid.sentences.searchsorted(sentences, side="right")

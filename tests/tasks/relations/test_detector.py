@@ -36,7 +36,9 @@ def test_each_place_pools_its_own_words_and_none_of_another_sentence(tiny_run):
     sentences = [sentence for sentence, _ in labelled(read_folder(SAMPLE / "devel")).sentences[:4]]
     tokens = Tokens.of([model.input(sentence) for sentence in sentences])
     torch.manual_seed(0)
-    pooling, words = ContextPooling(5, 3), torch.randn(len(tokens.words), 5)
+    pooling, words = ContextPooling(5, ["", "Binding"], 3), torch.randn(len(tokens.words), 5)
+    is_binding = torch.arange(len(words)) % 2
+    states = words - pooling.triggers(is_binding)
     pairs, plain = [], []
     for sentence, start in zip(sentences, tokens.grid.first_tokens, strict=True):
         features = pooling.words(words[start : start + len(sentence)]).chunk(4, dim=1)
@@ -54,4 +56,6 @@ def test_each_place_pools_its_own_words_and_none_of_another_sentence(tiny_run):
             ]
             pairs.append((start + a, start + b))
             plain.append(pooling.output(torch.cat(pooled).tanh()))
-    torch.testing.assert_close(pooling(words, tokens, *np.array(pairs).T), torch.stack(plain))
+    torch.testing.assert_close(
+        pooling(states, torch.eye(2)[is_binding], tokens, *np.array(pairs).T), torch.stack(plain)
+    )

@@ -137,3 +137,12 @@ def test_weak_evidence_adds_up_at_the_likeliest_pair_of_a_bag():
         round(7 / 19, 3),
     )  # odds 1/4 + 1/3
     assert not decode_passages(gold.without_answers(), passages, replace(schema, bags=False), 0.3).relations
+
+
+def test_two_predictions_of_a_passage_are_averaged_by_weight():
+    gold = document("[T1 Protein A] binds [T2 Protein B].", "R1 Binds Arg1:T1 Arg2:T2")
+    (passage,) = split_passages(gold, parsed(gold), Schema.learn([gold]))
+    passage.relations[0, 1] = {"Binds>": 0.5, "Raises>": 1.0}
+    passage.average_with(replace(passage, relations={(0, 1): {"Binds>": 1.0, "Raises<": 0.5}}), 0.75)
+    assert passage.relations == {(0, 1): {"Binds>": 0.875, "Raises>": 0.25, "Raises<": 0.375}}
+    assert passage.likeliest_relation == 0.875
