@@ -38,7 +38,7 @@ class Passage:
     sentences_back: list[int]  # for each mention, how many sentences it stands before the last
     lists: list[int]  # for each mention, the number of the list that it is in, even as the only item
     features: list[tuple[str, ...]]  # for each mention
-    names: list[str]  # for each mention, a key that the other mentions of the same thing share
+    names: list[str]  # with bags, for each mention, a key that the other mentions of the same thing share
     pairs: list[Pair]  # those that end in the last sentence, and whose types a relation could join
     # For each pair, its relations as "Type>" or "Type<", with their confidences.
     relations: dict[Pair, dict[str, float]] = field(default_factory=dict)
@@ -73,7 +73,8 @@ class Passage:
         apart = f"{self.sentences_back[a]} apart"
         ends_list = a + 1 < len(self.lists) and self.lists[a + 1] != self.lists[a]
         lists = f"{min(self.lists[b] - self.lists[a], 3)} lists on, {ends_list}"
-        return apart, f"{apart}, {lists}", f"same name {self.names[a] == self.names[b]}"
+        same_name = f"same name {self.names[a] == self.names[b]}" if self.names else ""
+        return apart, f"{apart}, {lists}", same_name
 
 
 def allowed_labels(schema: Schema, first_type: str, second_type: str) -> set[str]:
@@ -96,11 +97,13 @@ def learn_reach(documents: Sequence[Document], sentences: Sequence[Sequence[Sent
 
 def split_passages(document: Document, sentences: Sequence[Sentence], schema: Schema) -> list[Passage]:
     """`sentences` are all of the document's. Those with mentions must be parsed, and the rest are skipped."""
-    passages, names = [], name_keys(document)
+    passages, names = [], name_keys(document) if schema.bags else {}
     sentences = _with_found_mentions(document, sentences, schema)
     for last, sentence in enumerate(sentences):
         if sentence.entities:
             window = [i for i in range(max(last - schema.reach, 0), last + 1) if sentences[i].entities]
+            if sum(len(sentences[i].entities) for i in window) == 1 and not schema.mention_attributes:
+                continue
             joined = _joined([sentences[i] for i in window])
             back = [last - i for i in window for _ in sentences[i].entities]
             types, lists = [mention.type for _, mention in joined.entities], _list_numbers(document, joined)
@@ -111,7 +114,7 @@ def split_passages(document: Document, sentences: Sequence[Sentence], schema: Sc
                 if allowed_labels(schema, types[a], types[b])
             ]
             if pairs or any(mention.type in schema.mention_attributes for _, mention in sentence.entities):
-                keys = [names[mention.id] for _, mention in joined.entities]
+                keys = [names[mention.id] for _, mention in joined.entities] if schema.bags else []
                 features = list(_mention_features(document, joined, lists))
                 passages.append(Passage(joined, back, lists, features, keys, pairs))
     return passages
