@@ -25,7 +25,7 @@ from bioevent.text.parser import Parser
 from bioevent.text.sentence import Sentence
 
 # A passage whose relations are all less likely is not shown to the rest of an ensemble.
-SCREENING_PROBABILITY = 0.2
+SCREENING_PROBABILITY = 0.1
 
 
 class Parsed(NamedTuple):
