@@ -5,7 +5,6 @@ defaults:
   - _self_
 
 checkpoint: null
-threshold: 0.35
 mapping: null         # a file like interaction_mapping.yaml, for your own types
 identify: true
 
@@ -22,7 +21,7 @@ hydra:
                         or the .jsonl file of a prediction
       corpus=NAME       instead: its devel split, or with split=NAME its train or test split
       output=DIR        a new folder, for statements.csv, edges.csv, network.graphml and index.html
-      threshold=0.7     leave out less confident statements; 0.35, the default, gives the best F1
+      threshold=0.7     leave out less confident statements
       mapping=FILE      which part your own entity, event and relation types play
       identify=false    merge by name alone, without HGNC and FamPlex and their download
 

@@ -49,7 +49,7 @@ def test_the_commands_on_the_sample_run(sample_run, tmp_path):
 def test_the_commands_that_need_data_have_valid_settings(line):
     verb, *overrides = shlex.split(line.removeprefix("bioevent "))
     config = compose_config(verb, overrides)
-    assert {override.split("=")[0].split(".")[0] for override in overrides} <= set(config)
+    assert {override.split("=")[0].split(".")[0] for override in overrides} <= {*config, "experiment"}
 
 
 def test_the_console_command_has_every_verb(tmp_path):

@@ -9,14 +9,14 @@ from bioevent.formats.common.arguments import as_documents
 from bioevent.identifiers.lexicon import load_lexicon
 from bioevent.interactions.mapping import load_mapping
 from bioevent.interactions.network import Edge, Network
-from bioevent.interactions.statements import DEFAULT_THRESHOLD, Statement, iter_statements
+from bioevent.interactions.statements import Statement, iter_statements
 
 
 def statement_rows(
     documents: Document | Iterable[Document],
     mapping: str | PathLike[str] | None = None,
     identify: bool = True,
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float = 0.0,
 ) -> list[Statement]:
     """The rows of `statements.csv`. The options are those of `bioevent interactions`."""
     parts, lexicon = load_mapping(mapping), load_lexicon() if identify else None

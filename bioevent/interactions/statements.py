@@ -15,10 +15,9 @@ from bioevent.interactions.mapping import MODIFICATIONS, OPPOSITES, RELATIONS, M
 from bioevent.interactions.wording import completed_name, trim_names
 from bioevent.text.prose import plain_name
 
-# Both were chosen on a held-out fifth of RegulaTome's training documents. conf/ repeats the threshold.
-DEFAULT_THRESHOLD = 0.35
-# An event's weight if a relation detector ran too. Events of modification are right often enough to keep 1.
-EVENT_WEIGHT = 0.4
+# For a model with a relation detector. Both were chosen on a held-out fifth of RegulaTome train.
+EVENT_WEIGHT = 0.4  # Events of modification are right often enough to keep a weight of 1.
+LEAST_CONFIDENCE = 0.35
 FIRST_DOCUMENTS = 100
 
 
@@ -63,6 +62,8 @@ def iter_statements(
     first = list(islice(documents, FIRST_DOCUMENTS))
     relations = (relation for document in first for relation in document.relations.values())
     has_detector = any(r.confidence and mapping.relations[r.type] in RELATIONS for r in relations)
+    if has_detector:
+        threshold = max(threshold, LEAST_CONFIDENCE)
     for document in chain(first, documents):
         rows = _statements(document, mapping, lexicon, has_detector)
         yield [row for row in rows if row.confidence >= threshold]

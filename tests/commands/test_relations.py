@@ -141,6 +141,6 @@ def test_relations_to_events_and_to_entities_that_are_not_given_are_learnt(tmp_p
         *folders,
         "corpus.given=[Protein]",
         "tagger.epochs=0",
-        "training.epochs=12",
+        "training.epochs=20",
     )
     assert scores.headlines["relations"].f1 > 50

@@ -7,12 +7,10 @@ from hypothesis import strategies as st
 from sentences import sentence
 
 from bioevent.annotation.document import Document, Event, Link, Mention, Span
-from bioevent.commands.config import compose_config
 from bioevent.errors import InputError
 from bioevent.interactions import edge_rows, statement_rows
 from bioevent.interactions.mapping import load_mapping
 from bioevent.interactions.sites import read_sites
-from bioevent.interactions.statements import DEFAULT_THRESHOLD
 
 
 def facts(*arguments, mapping=None, **options):
@@ -335,11 +333,10 @@ def test_an_event_counts_for_less_where_a_relation_detector_has_read_the_text():
     assert confidences() == {"increases": 0.8, "phosphorylates": 0.8}
     assert confidences("R1 Coreference Arg1:T7 Arg2:T8") == confidences()
     assert confidences(binding) == {"phosphorylates": 0.8, "binds": 0.8}
-    assert confidences(binding, threshold=0)["increases"] == 0.32
+    assert confidences(threshold=0.81) == {}
     assert confidences("R1 Positive_regulation Arg1:T1 Arg2:T3")["increases"] == 0.864
     alone, detected = (sentence(marked, *lines, confidence=0.8) for lines in (events, [binding]))
     assert "increases" not in {row.relation for row in statement_rows([alone, detected], identify=False)}
-    assert compose_config("interactions", []).threshold == DEFAULT_THRESHOLD
 
 
 def test_a_sentences_phosphosites_go_to_its_only_predicted_substrate():
