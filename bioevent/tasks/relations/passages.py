@@ -83,6 +83,11 @@ def allowed_labels(schema: Schema, first_type: str, second_type: str) -> set[str
     }
 
 
+def read_label(label: str, first: str, second: str) -> tuple[str, str, str]:
+    """The type, source and target that a label gives to a pair's earlier and later mention."""
+    return (label[:-1], first, second) if label[-1] == FORWARD else (label[:-1], second, first)
+
+
 def learn_reach(documents: Sequence[Document], sentences: Sequence[Sequence[Sentence]]) -> int:
     """How many sentences back to look for a relation."""
     distances = []
@@ -156,7 +161,7 @@ def decode_passages(
         ids = [events.get(mention.id, mention.id) for mention in passage.mentions]
         for (a, b), labels in passage.relations.items():
             for label, confidence in labels.items():
-                name, ends = label[:-1], (ids[a], ids[b]) if label[-1] == FORWARD else (ids[b], ids[a])
+                name, *ends = read_label(label, ids[a], ids[b])
                 links = tuple(map(Link, schema.relation_types[name].roles, ends))
                 candidates.append(Relation("", name, links, confidence))
         for mention, mention_attributes in passage.attributes.items():

@@ -10,11 +10,11 @@ from bioevent.layers.inputs import StringLists, frequent, listed
 from bioevent.layers.tensors import IGNORED, table
 from bioevent.tasks.relations.bags import bag_of
 from bioevent.tasks.relations.passages import (
-    FORWARD,
     MENTION_FEATURES,
     PAIR_FEATURES,
     Passage,
     allowed_labels,
+    read_label,
 )
 
 
@@ -117,9 +117,8 @@ class RelationTargets:
         names = [name for passage in passages for name in passage.names]
         first_places: dict[Hashable, int] = {}
         for row, column in np.argwhere(targets.allowed[:, 1:]).tolist():
-            label, ends = labels.relations[column + 1], [names[node] for node in targets.pairs[row]]
-            source, target = ends if label[-1] == FORWARD else reversed(ends)
-            bag = bag_of(label[:-1], source, target, schema)
+            first, second = (names[node] for node in targets.pairs[row])
+            bag = bag_of(*read_label(labels.relations[column + 1], first, second), schema)
             targets.bags[row, column + 1] = first_places.setdefault(bag, targets.bags[row, column + 1])
         return targets
 
