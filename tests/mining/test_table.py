@@ -17,7 +17,7 @@ from bioevent.annotation.document import (
     Span,
 )
 from bioevent.annotation.threshold import apply_threshold
-from bioevent.formats.jsonl import from_record, to_record
+from bioevent.formats.record import from_record, to_record
 from bioevent.mining.table import CSV_HEADER, MAX_CELL_CHARACTERS, format_rows, table_rows
 
 TEXT = "A 🧬 title\r\nIκB may block\r\nbinding of SEPT2. It acts."

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from markup import document, readable
 
 from bioevent.annotation.schema import WORD, Schema
-from bioevent.formats.jsonl import from_record, to_record
+from bioevent.formats.record import from_record, to_record
 from bioevent.limits import MAX_NESTING, MAX_SENTENCE_EVENTS, MAX_TRIGGER_EVENTS
 from bioevent.scoring.scorer import Scorer
 from bioevent.tasks.events.decoding import decode
