@@ -82,8 +82,9 @@ def _settings(config: DictConfig, overrides: Sequence[str]) -> TrainSettings:
     settings = to_settings(_resumed(config, overrides) if config.resume else config, TrainSettings)
     for name in filter(None, (settings.events_from, *settings.extra, *settings.tagger.extra)):
         other = settings.other_corpora[name] = named_corpus(name)
-        if other.train and settings.corpus.name == "custom":  # Extra folders inherit these.
-            other.keep_empty, other.bags = settings.corpus.keep_empty, settings.corpus.bags
+        if other.train:  # An extra folder is taken to be of the target's kind.
+            other.bags = settings.corpus.bags
+            other.keep_empty = settings.corpus.keep_empty and settings.corpus.name == "custom"
     if not settings.output:
         # The random part keeps apart runs that start in the same second, as a cluster's do.
         name = (

@@ -26,7 +26,8 @@ hydra:
                         the training documents, and none of the corpus's text is labelled
       input=PATH        unlabelled text in any format that predict reads, or a list [A,B]
       output=DIR        a new folder
-      facts=FILE        more seeds, as CSV: relation,source_type,source,target_type,target and perhaps holds
+      facts=FILE        more seeds: a table of source, relation and target, or a list [A,B]. Names are
+                        human genes, unless it has the columns source_type and target_type too
       checkpoint=PATH   self-training: this model's predictions take the place of seeds
       find_entities=true   set the input's entities aside, as when their types are not the model's
       cap=10            sentences for each seed

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from lexicons import FILES
 from running import run, train_tiny
 
 settings.register_profile(
@@ -39,6 +40,16 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def small_lexicon(tmp_path_factory, monkeypatch):
+    """So that nothing is downloaded."""
+    data = tmp_path_factory.getbasetemp() / "small-lexicon"
+    (data / "lexicon/famplex").mkdir(parents=True, exist_ok=True)
+    for name, text in FILES.items():
+        (data / "lexicon" / name).write_text(text, encoding="utf-8")
+    monkeypatch.setenv("BIOEVENT_DATA", str(data))
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ PACKAGE = Path(bioevent.__file__).parent
 COMMANDS = {"check", "combine", "compare", "embed", "evaluate", "label", "predict", "train", "view"}
 # Each uses only those before it.
 ORDER = """errors limits storage progress workers annotation formats corpora settings text identifiers
-    scoring layers tasks analysis pages model labelling mining interactions experiments training commands"""
+    scoring layers tasks analysis pages model mining interactions labelling experiments training commands"""
 FOLDERS = [*ORDER.split(), *sorted(COMMANDS)]
 HOMES = {
     "torch": {"layers", "tasks", "model", "training"},

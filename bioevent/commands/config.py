@@ -41,7 +41,7 @@ PATH_KEYS = frozenset(
     }
 )
 # Those that also take a list of paths.
-LIST_KEYS = ("checkpoint", "input", "runs", "annotators")
+LIST_KEYS = ("facts", "checkpoint", "input", "runs", "annotators")
 
 SCHEMAS: dict[str, type] = {
     "train": settings.TrainSettings,

@@ -15,15 +15,20 @@ from bioevent.text.tokens import split_sentences
 
 # Trigger words are common, so one says little about a name that is further away than this.
 TRIGGER_REACH_TOKENS = 8
+# Two genes that stand further apart than this are seldom said to act on each other.
+PAIR_REACH_TOKENS = 14
 
 
 class DistantLabeller:
-    def __init__(self, seeds: Seeds) -> None:
-        self.types = seeds.types
+    """With `by_pair`, a sentence is labelled apart for each pair of names, so that it can join their bag."""
+
+    def __init__(self, seeds: Seeds, by_pair: bool = False) -> None:
+        self.types, self.synonyms, self.by_pair = seeds.types, seeds.synonyms, by_pair
         self._beginnings = {name[:i].lower() for name in seeds.types for i in range(1, len(name) + 1)}
-        self._by_name: dict[str, list[tuple[Seed, set[str]]]] = defaultdict(list)
+        # By its first name, and then by its last, since a well-known gene has hundreds of seeds.
+        self._by_names: dict[str, dict[str, list[Seed]]] = defaultdict(lambda: defaultdict(list))
         for seed in seeds.seeds:
-            self._by_name[min(seed.names)].append((seed, seed.names))
+            self._by_names[min(seed.names)][max(seed.names)].append(seed)
 
     def excerpts(self, document: Document) -> Iterator[Excerpt]:
         retyped = (
@@ -31,17 +36,28 @@ class DistantLabeller:
         )
         entities = self._find_names(document.text) if document.raw else retyped
         document = replace(document, annotations=tuple(entities), raw=False)
-        if not self._seeds_among({name_in(document.quote(entity)) for entity in document.entities}):
+        names = {entity.id: name_in(document.quote(entity)) for entity in document.entities}
+        names = {id: self.synonyms.get(name, name) for id, name in names.items()}
+        if not self._seeds_among(set(names.values())):
             return
         for sentence in split_sentences(document):
-            labels = _Labels(document, sentence)
-            matched = {seed for seed in self._seeds_among(set(labels.names)) if labels.add(seed)}
-            if matched:
-                yield Excerpt(document, sentence.span, labels.annotations(matched), matched)
+            groups: dict[frozenset[str], list[Seed]] = defaultdict(list)
+            for seed in self._seeds_among({names[mention.id] for _, mention in sentence.entities}):
+                groups[frozenset(seed.names if self.by_pair else ())].append(seed)
+            for seeds in groups.values():
+                labels = _Labels(sentence, names)
+                if self.by_pair and not seeds[0].trigger and not labels.could_relate(seeds[0]):
+                    continue
+                if matched := {seed for seed in seeds if labels.add(seed)}:
+                    yield Excerpt(document, sentence.span, labels.annotations(matched), matched)
 
     def _seeds_among(self, names: set[str]) -> list[Seed]:
         return [
-            seed for name in sorted(names) for seed, needed in self._by_name.get(name, ()) if needed <= names
+            seed
+            for first in sorted(names & self._by_names.keys())
+            for last in sorted(names & self._by_names[first].keys())
+            for seed in self._by_names[first][last]
+            if seed.names <= names
         ]
 
     def _find_names(self, text: str) -> Iterator[Mention]:
@@ -70,13 +86,13 @@ class DistantLabeller:
 
 
 class _Labels:
-    """The annotations that seeds give one sentence."""
+    """The annotations that seeds give one sentence. `names` has the name of each mention, by its id."""
 
-    def __init__(self, document: Document, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sentence, names: dict[str, str]) -> None:
         self.sentence = sentence
         self.names: dict[str, list[tuple[int, Mention]]] = defaultdict(list)
         for token, mention in sentence.entities:
-            self.names[name_in(document.quote(mention))].append((token, mention))
+            self.names[names[mention.id]].append((token, mention))
         taken = {mention.id for _, mention in sentence.entities}
         self._free_ids = {letter: free_ids(letter, taken) for letter in "TER"}
         # From each annotation without an id to the same with one, so that no seed repeats another's.
@@ -95,6 +111,16 @@ class _Labels:
             arguments = tuple(map(Link, labels, (mention.id for mention in pair)))
             self._write("R", Relation("", str(seed.type), arguments))
         return bool(pairs)
+
+    def could_relate(self, seed: Seed) -> bool:
+        """Whether its two names stand close, with words between them that are more than those of a list."""
+        entities = {token for token, _ in self.sentence.entities}
+        words = ["" if i in entities else word for i, word in enumerate(self.sentence.words)]
+        return any(
+            abs(a - b) <= PAIR_REACH_TOKENS
+            and any(word.islower() and word not in ("and", "or") for word in words[min(a, b) : max(a, b)])
+            for (a, _), (b, _) in product(*(self.names[str(name)] for _, name in seed.arguments))
+        )
 
     def annotations(self, matched: set[Seed]) -> list[Annotation]:
         """A mention that no relation seed speaks of is left out, or its pairs would pass for negatives."""

@@ -1,14 +1,16 @@
 """Single sentences cut from a labelled document, and joined again into a shorter one."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bioevent.annotation.document import (
     Annotation,
     Attribute,
     Document,
+    Equivalence,
     Event,
     Link,
     Mention,
@@ -16,11 +18,13 @@ from bioevent.annotation.document import (
     Relation,
     Span,
 )
-from bioevent.labelling.seeds import Seed, stated_seeds
+from bioevent.labelling.seeds import Seed, name_in, stated_seeds
 from bioevent.text.tokens import sentence_spans
 
 # A blank line always ends a sentence.
 SEPARATOR = "\n\n"
+# So much of each name stands in the name of a bag's file.
+NAME_CHARACTERS = 30
 
 
 @dataclass
@@ -59,7 +63,7 @@ def predicted_excerpts(answer: Document) -> Iterator[Excerpt]:
 
 
 def joined(excerpts: Sequence[Excerpt], mark: str) -> Document:
-    """The excerpts of one document. Each event and relation gets a note that says `mark`."""
+    """With the id of the first one's document. Each event and relation gets a note that says `mark`."""
     text = ""
     annotations: list[Annotation] = []
     for excerpt in excerpts:
@@ -69,6 +73,18 @@ def joined(excerpts: Sequence[Excerpt], mark: str) -> Document:
     answers = [annotation for annotation in annotations if isinstance(annotation, Event | Relation)]
     notes = [Note(f"#{i}", "AnnotatorNotes", answer.id, mark) for i, answer in enumerate(answers, 1)]
     return Document(excerpts[0].document.id, text, (*annotations, *notes))
+
+
+def bag(excerpts: Sequence[Excerpt], synonyms: Mapping[str, str], mark: str) -> Document:
+    """The sentences of one pair of names, from any documents. A name's synonyms are marked as equivalent."""
+    document = joined(excerpts, mark)
+    mentions: dict[str, list[str]] = defaultdict(list)
+    for entity in document.entities:
+        name = name_in(document.quote(entity))
+        mentions[synonyms.get(name, name)].append(entity.id)
+    same = [Equivalence("*", "Equiv", tuple(ids), given=True) for ids in mentions.values() if len(ids) > 1]
+    id = "_".join(re.sub(r"\W", "", name)[:NAME_CHARACTERS] for name in sorted(mentions))
+    return Document(id, document.text, (*document.annotations, *same))
 
 
 def _moved(annotation: Annotation, ids: dict[str, str], shift: int) -> Annotation:

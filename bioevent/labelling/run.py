@@ -4,12 +4,12 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from bioevent.annotation.document import Document
 from bioevent.annotation.papers import DISTINCTIVE_LETTERS, is_among, letters, paper_of
-from bioevent.annotation.schema import Schema
 from bioevent.corpora.provenance import write_provenance
 from bioevent.corpora.splits import make_splits, reserved_texts
 from bioevent.errors import BioeventError
@@ -18,8 +18,9 @@ from bioevent.formats.common.records import OnError
 from bioevent.formats.folder import write_document
 from bioevent.formats.inputs import iter_documents
 from bioevent.labelling.distant import DistantLabeller
-from bioevent.labelling.excerpts import Excerpt, joined, predicted_excerpts
-from bioevent.labelling.seeds import Seed, learn_seeds, read_facts
+from bioevent.labelling.excerpts import Excerpt, bag, joined, predicted_excerpts
+from bioevent.labelling.facts import read_facts
+from bioevent.labelling.seeds import Seed, Seeds, learn_seeds
 from bioevent.progress import progress_bar
 from bioevent.settings import LabelSettings
 from bioevent.storage import as_paths, file_suffix, require_outside, require_unused
@@ -61,6 +62,7 @@ def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
     )
     method = "self-training" if settings.checkpoint else "distant supervision"
     trained_on: frozenset[str] = frozenset()
+    seeds = None
     if settings.checkpoint:
         extractor = _load_teacher(settings, devel)
         trained_on = extractor.checkpoint.trained_on
@@ -68,7 +70,9 @@ def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
             list(predicted_excerpts(answer)) for answer in extractor.extract(documents)
         )
     else:
-        found = _distant(documents, train, settings)
+        seeds = _seeds(train, settings)
+        labeller = DistantLabeller(seeds, by_pair=corpus.bags)
+        found = (list(labeller.excerpts(document)) for document in documents)
     unseen = (
         each for each in found if each and taken.isdisjoint(_distinctive_sentences(each[0].document.text))
     )
@@ -78,31 +82,38 @@ def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
 
     # First, so that no label ever stands unmarked.
     write_provenance(output, method, [*train, *(excerpts[0].document for excerpts in chosen)], trained_on)
+    mark = f"Automatic: {method}"
+    if seeds and corpus.bags:
+        by_pair: dict[frozenset[str], list[Excerpt]] = {}
+        for excerpt in chain.from_iterable(chosen):
+            by_pair.setdefault(frozenset(next(iter(excerpt.seeds)).names), []).append(excerpt)
+        _write(output, (bag(excerpts, seeds.synonyms, mark) for excerpts in by_pair.values()))
+    else:
+        _write(output, (joined(excerpts, mark) for excerpts in chosen))
+    return sum(map(len, chosen))
+
+
+def _write(output: Path, documents: Iterable[Document]) -> None:
     conf = AnnotationConf()
     names: Counter[str] = Counter()
-    for excerpts in chosen:
-        document = joined(excerpts, f"Automatic: {method}")
+    for document in documents:
         name = PurePosixPath(document.id).name  # A subfolder named test/ would stop training.
         names[key := name.casefold()] += 1  # Some file systems ignore case.
         document = replace(document, id=f"{name}~{names[key]}" if names[key] > 1 else name)
         write_document(output, document, "brat")
         conf.add(document)
     conf.write(output)
-    return sum(map(len, chosen))
 
 
-def _distant(
-    documents: Iterable[Document], train: list[Document], settings: LabelSettings
-) -> Iterator[list[Excerpt]]:
+def _seeds(train: list[Document], settings: LabelSettings) -> Seeds:
     seeds = learn_seeds(train)
     if settings.facts:
-        seeds = seeds.overruled_by(read_facts(Path(settings.facts), Schema.learn(train)))
+        seeds = seeds.overruled_by(read_facts(as_paths(settings.facts), train))
     positive = sum(seed.type is not None for seed in seeds.seeds)
     if not positive:
         raise BioeventError("there is no seed: no event, and no relation between two entities; annotate some")
     log.info("Seeds: %d positive and %d negative", positive, len(seeds.seeds) - positive)
-    labeller = DistantLabeller(seeds)
-    return (list(labeller.excerpts(document)) for document in documents)
+    return seeds
 
 
 def _load_teacher(settings: LabelSettings, devel: list[Document]) -> "Extractor":

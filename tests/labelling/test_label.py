@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 
 import pytest
@@ -9,7 +10,6 @@ from running import run, train_tiny
 
 import bioevent
 from bioevent.annotation.document import Document, Mention, Note, Relation, Span
-from bioevent.annotation.schema import Schema
 from bioevent.commands.config import compose_config, to_settings
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.corpora.provenance import require_other_sources
@@ -17,10 +17,12 @@ from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder, write_document
 from bioevent.labelling.distant import DistantLabeller
 from bioevent.labelling.excerpts import joined
+from bioevent.labelling.facts import read_facts
 from bioevent.labelling.run import label
-from bioevent.labelling.seeds import learn_seeds, read_facts
+from bioevent.labelling.seeds import learn_seeds
 from bioevent.limits import MAX_FACTS_BYTES
 from bioevent.settings import LabelSettings
+from bioevent.tasks.relations.bags import name_keys
 
 GOLD = document(
     "[T1 Drug Aspirin] caused [T2 Effect skin rash]. [T3 Drug Codeine] eased the [T4 Effect cough].",
@@ -99,7 +101,11 @@ def test_facts_add_seeds_and_overrule_the_documents(project, tmp_path, start, ne
         (f"{HEADER},source", "csv:1: the columns must be"),
         (f"{HEADER}\nCauses,Drug,a,Effect", "csv:2: target is empty"),
         (f"{HEADER}\nCauses,Drug,a,Effect,b,perhaps", "csv:2: holds is 'perhaps'"),
-        (HEADER.replace("holds", "hold"), "csv:1: the column 'hold' is ignored only"),
+        (
+            HEADER.replace("holds", "hold") + "\nCauses,Drug,a,Effect,b,No",
+            "csv:2: the column 'hold' says 'No'",
+        ),
+        ("relation,source_type,source,target", "csv:1: the columns must be"),
         (HEADER, "csv:1: it has no rows"),
         (
             f"{HEADER}\nCauses,Effect,a,Drug,b",
@@ -127,15 +133,50 @@ def test_a_table_reads_alike_however_it_is_saved(tmp_path_factory, delimiter, ab
         file.write(above)
         rows = [[*heading.split(","), "PMID"], ["Causes", "Drug", "1,2", "Effect", "a;b", "no", "7"]]
         csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(rows)
-    [seed] = read_facts(path, Schema.learn([])).seeds
+    [seed] = read_facts([path], []).seeds
     assert (seed.type, seed.arguments) == (None, (("Arg1", "1,2"), ("Arg2", "a;b")))
+
+
+def test_tables_of_genes_give_a_bag_for_each_pair_under_any_of_its_names(tmp_path, small_lexicon):
+    gold = document(
+        "[T1 Gene Abl] represses [T2 Gene Bcr].", "R1 Negative_regulation From:T1 To:T2", given=("Gene",)
+    )
+    write_document(tmp_path / "train", gold, "brat")
+    write_document(tmp_path / "devel", GOLD, "brat")
+    (tmp_path / "a.tsv.gz").write_bytes(
+        gzip.compress(b"source\trelation\ttarget\tpmids\nMDM2\tdecreases\tTP53\t7|8")
+    )
+    (tmp_path / "b.csv").write_text("source,relation,target\nHDM2,ubiquitinates,p53\nMDM2,binds,MDM2")
+    lines = [
+        "HDM2 lowers p53.",
+        "TP53 is lost when Mdm2 rises.",
+        "We list MDM2, Abl and p53.",
+        f"MDM2 is {'very ' * 15}far from TP53.",
+    ]
+    (tmp_path / "text.txt").write_text("\n".join(lines))
+    (bag,) = labelled(
+        tmp_path,
+        *(f"corpus.{split}={tmp_path / split}" for split in ("train", "devel")),
+        "corpus.bags=true",
+        f"facts=['{tmp_path / 'a.tsv.gz'}','{tmp_path / 'b.csv'}']",
+        f"input={tmp_path / 'text.txt'}",
+    )
+    assert (bag.id, bag.text.split("\n\n")[:-1]) == ("MDM2_TP53", lines[:2])
+    assert sorted(relations([bag])) == [
+        ("Negative_regulation", "HDM2", "p53"),
+        ("Negative_regulation", "Mdm2", "TP53"),
+        ("ubiquitinates", "HDM2", "p53"),
+        ("ubiquitinates", "Mdm2", "TP53"),
+    ]
+    assert {entity.type for entity in bag.entities} == {"Gene"}
+    assert len(set(name_keys(bag).values())) == 2
 
 
 def test_a_table_past_the_limit_is_refused_as_a_table(tmp_path):
     with (tmp_path / "facts.csv").open("wb") as file:
         file.truncate(MAX_FACTS_BYTES + 1)
     with pytest.raises(BioeventError, match="a table of facts may have 100 MB"):
-        read_facts(tmp_path / "facts.csv", Schema.learn([]))
+        read_facts([tmp_path / "facts.csv"], [])
 
 
 @pytest.mark.slow
