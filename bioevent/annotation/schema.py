@@ -194,13 +194,16 @@ def attribute_label(attribute: Attribute) -> str:
 def likely_attributes(
     probabilities: Iterable[float], labels: Sequence[str], allowed: Sequence[str]
 ) -> set[str]:
-    """The `attribute_label`s to predict. An attribute with several values takes its likeliest."""
-    by_name = {
-        label.partition(" ")[0]: label
-        for probability, label in sorted(zip(probabilities, labels, strict=True))
-        if probability > ATTRIBUTE_THRESHOLD and label in allowed
-    }
-    return set(by_name.values())
+    """The `attribute_label`s to predict.
+
+    An attribute with several values takes the likeliest, if they are likely enough together.
+    """
+    values: dict[str, dict[str, float]] = defaultdict(dict)
+    for label, probability in zip(labels, probabilities, strict=True):
+        if label in allowed:
+            values[label.partition(" ")[0]][label] = probability
+    likely = (each for each in values.values() if sum(each.values()) > ATTRIBUTE_THRESHOLD)
+    return {max(each, key=each.__getitem__) for each in likely}
 
 
 def _learn_event_type(events: Iterable[Event], attributes: set[str], unnumbered: set[str]) -> EventType:

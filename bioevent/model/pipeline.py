@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -19,13 +20,10 @@ from bioevent.tasks.events.decoding import decode
 from bioevent.tasks.events.graph import Graph
 from bioevent.tasks.events.merging import merge
 from bioevent.tasks.events.prediction import find_events
-from bioevent.tasks.relations.detector import find_relations
 from bioevent.tasks.relations.passages import Passage, decode_passages, split_passages
+from bioevent.tasks.relations.prediction import find_relations, find_with_screening
 from bioevent.text.parser import Parser
 from bioevent.text.sentence import Sentence
-
-# A passage whose relations are all less likely is not shown to the rest of an ensemble.
-SCREENING_PROBABILITY = 0.1
 
 
 class Parsed(NamedTuple):
@@ -158,13 +156,10 @@ class Pipeline:
         assert self.for_relations
         models = self.for_relations.models
         if self.schema.bags and len(models) > 1 and not self.schema.mention_attributes:
-            # Most passages state no fact of two names. The first member finds them, and the rest skip them.
-            self._find_relations(Ensemble(models[:1]), [p for p in passages if len(set(p.names)) > 1])
-            likely = [passage for passage in passages if passage.likeliest_relation > SCREENING_PROBABILITY]
-            others = [replace(passage, relations={}) for passage in likely]
-            self._find_relations(Ensemble(models[1:]), others)
-            for passage, other in zip(likely, others, strict=True):
-                passage.average_with(other, 1 - 1 / len(models))
+            first, others = (
+                partial(self._find_relations, Ensemble(part)) for part in (models[:1], models[1:])
+            )
+            find_with_screening(passages, first, others, len(models))
         else:
             self._find_relations(self.for_relations, passages)
         threshold = self.for_relations.first.network.settings.relation_threshold

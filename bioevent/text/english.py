@@ -1,4 +1,4 @@
-"""The English words that the rules for lines and sentences look for."""
+"""The English words that the rules for lines, sentences and tense look for."""
 
 import re
 
@@ -16,6 +16,11 @@ FUNCTION_WORDS = word_set(
     "a an the its their our of in on at to by for from with without into via against between among through "
     "during after upon as than and or nor but that which whose whether whereas while when because although "
     "is are was were has have had"
+)
+# Before a verb, these say when it happens, if at all. "ll" and "d" are what is left of "we'll" and "we'd".
+AUXILIARIES = word_set(
+    "will would shall should can could may might must ll d to not is are am was were be been being "
+    "has have had do does did"
 )
 # With a capital, these words start a sentence, and are no part of a name.
 _OPENERS = (FUNCTION_WORDS - {"a"}) | word_set(

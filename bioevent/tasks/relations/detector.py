@@ -5,17 +5,17 @@ After Tourille, Ferret, Névéol and Tannier (SemEval-2016 Task 12), on the Tree
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from bioevent.annotation.schema import Schema, likely_attributes
-from bioevent.layers.batch import Nodes, Tokens
+from bioevent.layers.batch import Tokens
 from bioevent.layers.dropout import Dropout
-from bioevent.layers.pairs import PairEncoder, Pairs
-from bioevent.layers.tensors import average, sigmoid_loss, softmax_loss, take, to_device_of
+from bioevent.layers.pairs import Pairs
+from bioevent.layers.tensors import sigmoid_loss, softmax_loss, take, to_device_of
 from bioevent.settings import ModelSettings
 from bioevent.tasks.relations.passages import Passage
 from bioevent.tasks.relations.pooling import ContextPooling
@@ -94,9 +94,9 @@ class RelationDetector(nn.Module):
         if self.labels.exclusive:
             loss = softmax_loss(logits.relations, targets.relations.argmax(axis=1), pair_weights)
         else:
-            loss = bag_loss(
-                logits.log_odds()[:, 1:], targets.bags[:, 1:], targets.relations[:, 1:], pair_weights
-            )
+            is_extra = tokens.corpora[pairs.nodes.tokens[targets.pairs[:, 0]]] > 0
+            columns = logits.log_odds()[:, 1:], targets.bags[:, 1:], targets.relations[:, 1:]
+            loss = bag_loss(*columns, pair_weights, by_best=is_extra)
         return (
             loss
             + sigmoid_loss(logits.sources, targets.sources, weights)
@@ -124,37 +124,19 @@ class RelationDetector(nn.Module):
                 passage.attributes[i] = likely_attributes(row, self.labels.attributes, allowed)
 
 
-def bag_loss(log_odds: Tensor, bags: np.ndarray, gold: np.ndarray, pair_weights: np.ndarray) -> Tensor:
-    """The cross-entropy of each bag, which is true if any of its members is. All are [pairs, labels]."""
+def bag_loss(
+    log_odds: Tensor, bags: np.ndarray, gold: np.ndarray, pair_weights: np.ndarray, by_best: np.ndarray
+) -> Tensor:
+    """The cross-entropy of each bag, which is true if any of its members is. Arrays are [pairs, labels].
+
+    A bag's odds are the sum of its members', or the greatest where `by_best` [pairs] says so. That suits
+    distant labels: of sentences from many papers one should state the fact, where a sum lets each hint at it.
+    """
     distinct, members = np.unique(bags.ravel(), return_inverse=True)
-    is_true, weights = np.zeros((2, len(distinct)), np.float32)
+    is_true, weights, takes_best = np.zeros((3, len(distinct)), np.float32)
     is_true[members[gold.ravel()]] = 1
-    weights[members] = pair_weights.repeat(bags.shape[1])
-    odds = log_odds.new_full((len(distinct),), 1e-30)  # Above 0, for the labels that the types rule out.
-    odds = odds.index_add(0, to_device_of(odds, members), log_odds.flatten().clamp(max=60).exp())
-    return sigmoid_loss(odds.log(), is_true, weights)
-
-
-class RelationNetwork(Protocol):
-    def trigger_probabilities(self, states: Tensor) -> Tensor: ...
-
-    tree: PairEncoder
-    relations: RelationDetector | None
-
-
-def find_relations(
-    members: Sequence[tuple[RelationNetwork, Tokens, Tensor]], passages: Sequence[Passage], schema: Schema
-) -> None:
-    """Each member is a network, its input for these passages, and its Bi-LSTM's states."""
-    entities = [[(token, mention.type) for token, mention in p.sentence.entities] for p in passages]
-    probabilities = []
-    for network, tokens, states in members:
-        detector = network.relations
-        assert detector
-        nodes = Nodes.of([network.tree.vocabulary.number(in_passage) for in_passage in entities], tokens.grid)
-        targets = RelationTargets.join([RelationTargets.of(p, schema, detector.labels) for p in passages])
-        pairs = network.tree(states, nodes, tokens.trees)
-        logits = detector(states, network.trigger_probabilities(states), tokens, pairs, targets)
-        probabilities.append(logits.probabilities(detector.labels.exclusive))
-    assert detector
-    detector.decode(average(probabilities), passages, schema)
+    weights[members], takes_best[members] = (x.repeat(bags.shape[1]) for x in (pair_weights, by_best))
+    least = log_odds.new_full((len(distinct),), 1e-30)  # Above 0, for the labels that the types rule out.
+    places, odds = to_device_of(least, members), log_odds.flatten().clamp(max=60).exp()
+    total, best = least.index_add(0, places, odds), least.scatter_reduce(0, places, odds, "amax")
+    return sigmoid_loss(total.where(to_device_of(least, takes_best == 0), best).log(), is_true, weights)

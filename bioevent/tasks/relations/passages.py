@@ -6,7 +6,7 @@ Its mentions are the given entities, and any found entities and triggers that a 
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
@@ -23,8 +23,6 @@ EARLIER_SENTENCE = "(earlier sentence)"
 # Passages are as long as this share of the training relations needs.
 REACH_QUANTILE = 0.95
 FORWARD, BACKWARD = ">", "<"
-MENTION_FEATURES, PAIR_FEATURES = 5, 3
-POSITION_BUCKETS = 5
 LIST_GAP_CHARACTERS = 60
 
 Pair = tuple[int, int]
@@ -37,7 +35,7 @@ class Passage:
     sentence: Sentence
     sentences_back: list[int]  # for each mention, how many sentences it stands before the last
     lists: list[int]  # for each mention, the number of the list that it is in, even as the only item
-    features: list[tuple[str, ...]]  # for each mention
+    positions: list[float]  # for each mention, the share of the document that stands before it
     names: list[str]  # with bags, for each mention, a key that the other mentions of the same thing share
     pairs: list[Pair]  # those that end in the last sentence, and whose types a relation could join
     # For each pair, its relations as "Type>" or "Type<", with their confidences.
@@ -67,14 +65,6 @@ class Passage:
                 label: (1 - weight) * ours.get(label, 0.0) + weight * theirs.get(label, 0.0)
                 for label in ours | theirs
             }
-
-    def pair_features(self, a: int, b: int) -> tuple[str, ...]:
-        """Their distance in sentences and lists, whether `a` ends its list, and whether they share a name."""
-        apart = f"{self.sentences_back[a]} apart"
-        ends_list = a + 1 < len(self.lists) and self.lists[a + 1] != self.lists[a]
-        lists = f"{min(self.lists[b] - self.lists[a], 3)} lists on, {ends_list}"
-        same_name = f"same name {self.names[a] == self.names[b]}" if self.names else ""
-        return apart, f"{apart}, {lists}", same_name
 
 
 def allowed_labels(schema: Schema, first_type: str, second_type: str) -> set[str]:
@@ -120,8 +110,8 @@ def split_passages(document: Document, sentences: Sequence[Sentence], schema: Sc
             ]
             if pairs or any(mention.type in schema.mention_attributes for _, mention in sentence.entities):
                 keys = [names[mention.id] for _, mention in joined.entities] if schema.bags else []
-                features = list(_mention_features(document, joined, lists))
-                passages.append(Passage(joined, back, lists, features, keys, pairs))
+                positions = [mention.start / len(document.text) for _, mention in joined.entities]
+                passages.append(Passage(joined, back, lists, positions, keys, pairs))
     return passages
 
 
@@ -231,20 +221,3 @@ def _list_numbers(document: Document, sentence: Sentence) -> list[int]:
         goes_on = before.type == mention.type and is_separated and len(gap) <= LIST_GAP_CHARACTERS
         numbers.append(numbers[-1] + (not goes_on))
     return numbers
-
-
-def _mention_features(
-    document: Document, sentence: Sentence, lists: Sequence[int]
-) -> Iterator[tuple[str, ...]]:
-    """An entity's wording and place, which the shared layers do not see."""
-    assert sentence.tags
-    for i, (token, mention) in enumerate(sentence.entities):
-        word = sentence.words[token].lower().split()[-1]
-        follows, leads = (0 <= j < len(lists) and lists[j] == lists[i] for j in (i - 1, i + 1))
-        yield (
-            f"word {word}",
-            f"suffix {word[-3:]}",
-            f"tag {sentence.tags[token]}",
-            f"position {mention.start * POSITION_BUCKETS // len(document.text)}",
-            f"in a list {follows} {leads}",
-        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -9,9 +10,8 @@ from bioevent.annotation.schema import Schema
 from bioevent.layers.inputs import StringLists, frequent, listed
 from bioevent.layers.tensors import IGNORED, table
 from bioevent.tasks.relations.bags import bag_of
+from bioevent.tasks.relations.features import MENTION_FEATURES, PAIR_FEATURES, describe
 from bioevent.tasks.relations.passages import (
-    MENTION_FEATURES,
-    PAIR_FEATURES,
     Passage,
     allowed_labels,
     read_label,
@@ -32,20 +32,19 @@ class RelationLabels(StringLists):
 
     @classmethod
     def learn(cls, passages: Sequence[Passage], bags: bool) -> "RelationLabels":
-        features = [
-            f for passage in passages for i in passage.last_sentence_mentions for f in passage.features[i]
-        ]
-        features += [
-            f for passage in passages for pair in passage.pairs for f in passage.pair_features(*pair)
-        ]
         by_pair = [labels for passage in passages for labels in passage.relations.values()]
+        exclusive = not bags and all(len(labels) == 1 for labels in by_pair)
+        features: list[str] = []
+        for passage in passages:
+            mentions, pairs = describe(passage, with_syntax=exclusive)
+            features += chain(*mentions[passage.last_sentence_mentions.start :], *pairs)
         return cls(
             relations=listed(label for labels in by_pair for label in labels),
             attributes=sorted(
                 {label for p in passages for labels in p.attributes.values() for label in labels}
             ),
             features=frequent(features, min_uses=2),
-            exclusive=not bags and all(len(labels) == 1 for labels in by_pair),
+            exclusive=exclusive,
         )
 
     def __bool__(self) -> bool:
@@ -86,7 +85,10 @@ class RelationTargets:
     def of(cls, passage: Passage, schema: Schema, labels: RelationLabels) -> "RelationTargets":
         types = [mention.type for mention in passage.mentions]
         targets = cls.blank(len(types), labels, len(passage.pairs))
-        targets.features[:] = [labels.index("features", features) for features in passage.features]
+        described = describe(passage, with_syntax=labels.exclusive)
+        for array, rows in zip((targets.features, targets.pair_features), described, strict=True):
+            if rows:
+                array[:, : len(rows[0])] = [labels.index("features", features) for features in rows]
         targets.weights[passage.last_sentence_mentions] = 1
         targets.sources[sorted(passage.sources)] = 1
         for mention, name in enumerate(types):
@@ -101,7 +103,6 @@ class RelationTargets:
             names = allowed_labels(schema, first, second)
             allowed[first, second] = [names.issuperset(label.split()) for label in labels.relations]
         for row, (a, b) in enumerate(passage.pairs):
-            targets.pair_features[row] = labels.index("features", passage.pair_features(a, b))
             targets.allowed[row] = allowed[types[a], types[b]]
             if gold := passage.relations.get((a, b)):
                 targets.relations[row, labels.index("relations", gold)] = True

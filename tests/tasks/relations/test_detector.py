@@ -15,18 +15,19 @@ from bioevent.tasks.relations.detector import bag_loss
 from bioevent.tasks.relations.pooling import WINDOW, ContextPooling
 
 
-def test_a_bags_logit_is_the_logsumexp_of_its_members():
+@pytest.mark.parametrize(("by_best", "pool"), [(False, torch.logsumexp), (True, torch.amax)])
+def test_a_bags_logit_is_the_logsumexp_or_the_best_of_its_members(by_best, pool):
     chance = np.random.default_rng(0)
     logits = torch.tensor(chance.normal(0, 4, (30, 3)), dtype=torch.float32, requires_grad=True)
     bags, gold = chance.integers(0, 25, (30, 3)), chance.random((30, 3)) < 0.1
     ruled_out = torch.tensor((chance.random((30, 3)) < 0.3) & ~gold)
     masked = logits.masked_fill(ruled_out, -torch.inf)
     plain = sum(
-        torch.nn.functional.softplus(members.logsumexp(0) * (-1 if gold[bags == bag].any() else 1))
+        torch.nn.functional.softplus(pool(members, 0) * (-1 if gold[bags == bag].any() else 1))
         for bag in np.unique(bags)
         if len(members := logits[torch.tensor(bags == bag) & ~ruled_out])
     )
-    fast = bag_loss(masked, bags, gold, np.full(30, 0.5, np.float32))
+    fast = bag_loss(masked, bags, gold, np.full(30, 0.5, np.float32), np.full(30, by_best))
     assert fast.item() == pytest.approx(plain.item() / 2, rel=1e-4)
     torch.testing.assert_close(*(torch.autograd.grad(loss, logits) for loss in (fast, plain / 2)))
 
