@@ -37,12 +37,12 @@ def find_ceiling(gold: Sequence[Document], schema: Schema, scorer: Scorer) -> Ce
 
 def _cause(event: Event, anchors: Anchors, verdicts: Verdicts, schema: Schema) -> str:
     trigger = anchors.find(event.id)
-    fillers = [(argument, anchors.find(argument.filler_id)) for argument in event.links]
-    if any(not trigger or not place or place[0] != trigger[0] for _, place in fillers) or not trigger:
+    fillers = [(link, trigger and anchors.find_filler(link.filler_id, trigger[0])) for link in event.links]
+    if not trigger or not all(node for _, node in fillers):
         return "an argument is in another sentence"
     if event.type not in schema.event_types or not all(
-        place and schema.allows(event.type, schema.event_types[event.type].role_of(argument), place[1].type)
-        for argument, place in fillers
+        node and schema.allows(event.type, schema.event_types[event.type].role_of(argument), node.type)
+        for argument, node in fillers
     ):
         return "the training documents lack its type, or such an argument"
     if any((inner := verdicts.gold.get(argument.filler_id)) and not inner.matched for argument, _ in fillers):

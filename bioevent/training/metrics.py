@@ -60,7 +60,12 @@ class ExtractionScore(Metric):
         events = [
             e for e in anchors.document.events.values() if not self.event_types or e.type in self.event_types
         ]
+        placed = [(event, place) for event in events if (place := anchors.find(event.id))]
         return (
-            {anchors.find(event.id) for event in events},
-            {(anchors.find(e.id), a.role, anchors.find(a.filler_id)) for e in events for a in e.links},
+            {place for _, place in placed},
+            {
+                (at, a.role, anchors.find_filler(a.filler_id, at[0]))
+                for event, at in placed
+                for a in event.links
+            },
         )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
-from bioevent.annotation.document import Attribute, Document, Event, Link, Mention, Span
+from bioevent.annotation.document import Attribute, Document, Equivalence, Event, Link, Mention, Span
 from bioevent.annotation.schema import WORD, Schema, attribute_label
 from bioevent.tasks.events.graph import NO_ARGUMENTS, Edge, Graph, Node, ScoredNode
 from bioevent.text.sentence import Sentence
@@ -24,6 +24,10 @@ class Anchors:
             for i, sentence in enumerate(sentences)
             for token, mention in sentence.entities
         }
+        self._equivalents: dict[str, list[str]] = {}
+        for equivalence in document.select(Equivalence):
+            members = sorted(self._entities.keys() & equivalence.members, key=self._entities.__getitem__)
+            self._equivalents |= dict.fromkeys(members, members)
 
     def find(self, annotation_id: str) -> tuple[int, Node] | None:
         """None for a mention that covers no token."""
@@ -31,6 +35,15 @@ class Anchors:
             return self._anchor(event.trigger, event.type)
         mention = self.document.mentions[annotation_id]
         return self._entities.get(mention.id) or self._anchor(mention, mention.type)
+
+    def find_filler(self, annotation_id: str, sentence: int) -> Node | None:
+        """The node that stands for an argument in this sentence, if any.
+
+        Annotators link either name of "interleukin 4 (IL-4)", and both count as right. Always taking the
+        first spares the network a choice that it could not learn.
+        """
+        same = self._equivalents.get(annotation_id, [annotation_id])
+        return next((node for index, node in filter(None, map(self.find, same)) if index == sentence), None)
 
     def extent(self, mention_id: str, sentence: int) -> Span:
         """The mention, widened to whole tokens and cut to the sentence."""
@@ -90,8 +103,8 @@ def _add_event(graph: Graph, event: Event, place: tuple[int, Node], anchors: Anc
 
     edges: dict[Link, Edge] = {}
     for argument in event.links:
-        filler_sentence, filler = anchors.find(argument.filler_id) or (None, trigger)
-        if filler_sentence != sentence or filler == trigger:
+        filler = anchors.find_filler(argument.filler_id, sentence)
+        if not filler or filler == trigger:
             continue
         role = schema.event_types[event.type].role_of(argument)
         if not schema.allows(event.type, role, filler.type):

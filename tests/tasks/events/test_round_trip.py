@@ -1,11 +1,14 @@
 """Gold, through the graph and back."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markup import document, readable
 
 from bioevent.analysis.ceiling import find_ceiling
+from bioevent.annotation.document import Equivalence
 from bioevent.annotation.schema import Schema
 from bioevent.formats.folder import read_folder
 from bioevent.scoring.scorer import Scorer
@@ -133,3 +136,14 @@ def test_swapping_two_numbered_roles_is_wrong_but_swapping_two_themes_is_not():
             document(marked, f"E1 Block:T3 {role}1:{a} {role}2:{b}") for a, b in (("T1", "T2"), ("T2", "T1"))
         )
         assert Scorer("general", 2, "strict").score([gold], {"doc": answer}).events.gold_matched == matches
+
+
+@pytest.mark.parametrize("linked", ["T1", "T2", "T3"])
+def test_of_equivalent_names_the_first_in_the_triggers_sentence_is_learnt(linked):
+    gold = document(
+        "[T1 Protein BSF-1] is old. Here [T2 Protein interleukin 4] ([T3 Protein IL-4]) is [T4 Making made].",
+        f"E1 Making:T4 Theme:{linked}",
+    )
+    gold = replace(gold, annotations=(Equivalence("*", "Equiv", ("T3", "T1", "T2")), *gold.annotations))
+    assert readable(round_trip(gold)) == ["Making(made, Theme=interleukin 4)"]
+    assert not find_ceiling([gold], Schema.learn([gold]), Scorer()).lost
