@@ -11,6 +11,7 @@ from bioevent.errors import BioeventError
 # A wheel holds `conf` inside the package, and a checkout beside it.
 _PACKAGE = Path(__file__).parent
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+MEMBER_SEED_STEP = 1000
 
 
 def _from(low: float, high: float = inf) -> Any:
@@ -81,13 +82,14 @@ class TrainingSettings:
     min_epochs: int = _from(1)
     max_epochs: int = _from(1)
     steps: int = _from(0)
+    target_steps: int = _from(0)
     type_epochs: int = _from(1)
     other_types_weight: float = _from(0, 1)
     extra_weight: float = _from(0, 1)
     batch_tokens: int = _from(1)
     learning_rate: float = _from(0)
     transformer_learning_rate: float = _from(0)
-    l2: float = _from(0)
+    weight_decay: float = _from(0, 10)
     adversarial_noise: float = _from(0)
     clip: float = _from(0)
     averaging: float = _from(0, 1)
@@ -132,7 +134,7 @@ class TrainSettings:
     init: str | None
     score_on: str = _one_of("devel", "holdout")
     folds: int | None = _from(2)
-    ensemble: int = _from(1)
+    ensemble: int | None = _from(1)
     cores: int | None = _from(1)
     corpus: Corpus
     extra: list[str]
@@ -148,6 +150,12 @@ class TrainSettings:
     trainer: TrainerSettings
     # What the names in `extra`, `events_from` and `tagger.extra` stand for. The command fills it in.
     other_corpora: dict[str, Corpus] = field(default_factory=dict, metadata={"omegaconf_ignore": True})
+
+    @property
+    def member_seeds(self) -> range:
+        """One for each network of the ensemble. They lie far apart, so that no two runs share a member."""
+        members = self.ensemble or (1 if self.model.transformer or self.model.is_paper else 2)
+        return range(self.seed, self.seed + members * MEMBER_SEED_STEP, MEMBER_SEED_STEP)
 
     def __post_init__(self) -> None:
         if self.events_from and (self.event_type != "all" or self.model.is_paper):
@@ -232,7 +240,7 @@ class EmbedSettings:
 class LabelSettings:
     input: Any  # A path or a list of them.
     output: str
-    facts: str | None
+    facts: Any  # A path, a list of them or None.
     find_entities: bool
     checkpoint: Any
     cap: int = _from(1)

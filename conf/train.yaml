@@ -21,7 +21,7 @@ resume: null     # the output folder of a run that was stopped
 init: null       # a checkpoint to fine-tune; its labels may differ
 score_on: devel  # or holdout: a part of train, to choose settings on. A tuning sweeper always uses that
 folds: null      # cross-validate over train in this many folds
-ensemble: 1      # train this many models, with consecutive seeds, and average them
+ensemble: null   # how many networks to train and average: by default 2, or 1 with a transformer
 extra: []        # more corpora to learn from, by name or as folders
 events_from: null  # for a corpus of relations: another corpus, whose events the model also predicts
 textbook_sentences: 0  # invented from textbook.yaml, and added to a corpus with RegulaTome's types
@@ -52,7 +52,7 @@ hydra:
       score_on=holdout  score on a held-out part of train, and leave devel alone
       folds=N           cross-validate over the training documents
       extra=[A,B]       also learn from these corpora
-      ensemble=N        train N models and average them
+      ensemble=N        average N networks in place of two; 1 trains and predicts fastest
       experiment=NAME   paper: the published recipe; best: the most accurate on GE11;
                         signalling: the model for bioevent interactions
       trainer=NAME      cpu, gpu (mixed precision) or ddp (several GPUs); the default finds a GPU

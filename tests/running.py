@@ -24,6 +24,7 @@ TINY = (
     "training.batch_tokens=300",
     "training.epochs=6",
     "training.adversarial_noise=0.5",
+    "ensemble=1",
     "trainer=cpu",
     "cores=1",
 )

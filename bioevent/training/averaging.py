@@ -1,4 +1,4 @@
-"""How every network is fitted: Adam on a schedule, with a running average of the parameters."""
+"""How every network is fitted: AdamW on a schedule, with a running average of the parameters."""
 
 import copy
 import hashlib
@@ -73,11 +73,11 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
         }
         for name, parameter in self._trained.items():
             (pretrained if name.startswith(PRETRAINED) else fresh)["params"].append(parameter)
-        optimizer = torch.optim.Adam(
+        optimizer = torch.optim.AdamW(
             [fresh, pretrained],
             lr=self.settings.learning_rate,
             betas=(0.9, 0.99),
-            weight_decay=self.settings.l2,
+            weight_decay=self.settings.weight_decay,
             # Under mixed precision, Lightning refuses to clip the gradients of a fused optimiser.
             fused=self.trainer.precision == "32-true",
         )

@@ -123,7 +123,7 @@ def _parse(
 ) -> tuple[dict[str, LabelledCorpus], list[Sentence]]:
     """Each corpus with its trees and targets, and all their sentences. Entities alone need neither."""
     if has_entities_alone(documents[settings.corpus.name]):
-        if settings.extra or settings.events_from or settings.ensemble > 1:
+        if settings.extra or settings.events_from or (settings.ensemble or 1) > 1:
             raise BioeventError(
                 "a corpus with only entities trains only a tagger; leave extra= and ensemble= out; "
                 "tagger.extra= gives it more corpora"

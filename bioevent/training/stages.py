@@ -18,6 +18,7 @@ from bioevent.model.model import Model
 from bioevent.model.network import Network
 from bioevent.scoring.scorer import Scorer
 from bioevent.settings import TrainingSettings
+from bioevent.tasks.entities.network import SpanNetwork
 from bioevent.tasks.syntax.parser import LearntParser
 from bioevent.text.parser import Parser
 from bioevent.training.data import TrainingData, add_frozen_states
@@ -29,19 +30,20 @@ from bioevent.workers import Workers
 
 log = logging.getLogger(__name__)
 
-# A model that is already trained moves to its own type at this share of the learning rate.
+# A model that is already trained moves to its own corpus or type at this share of the learning rate.
 SPECIALISING_RATE = 0.2
+TARGET_EPOCHS: dict[str, Any] = {"min_epochs": 3, "max_epochs": 20}
 
 
 class Stages:
-    """Making one starts the parser and the tagger, which train beside the models."""
+    """Making one starts the parser. It and the tagger train beside the models."""
 
     def __init__(self, recipe: Recipe, scorer: Scorer, logs: Path, workers: Workers) -> None:
         self.recipe, self.settings, self.scorer = recipe, recipe.settings, scorer
         self.logs, self.workers = logs, workers
         self.device = choose_device(self.settings.trainer.accelerator)
         self.parser_network = recipe.teaching and self._start(recipe.teaching.stage)
-        self.tagger_network = recipe.tagging and self._start(recipe.tagging.stage)
+        self.tagger_network: Future[SpanNetwork] | None = None
 
     def train_models(self, wanted: Sequence[list[str]]) -> Checkpoint:
         """`wanted` are the event types of each model. It also waits for the parser and the tagger."""
@@ -54,6 +56,7 @@ class Stages:
             else:
                 checkpoint.models = self._train_shared_then_specialise(wanted)
             checkpoint.parser = self._learnt_parser()
+        self._start_tagger()
         if self.recipe.tagging and self.tagger_network:
             network = self.workers.result(self.tagger_network)
             checkpoint.tagger = replace(self.recipe.tagging.untrained, network=network)
@@ -89,13 +92,17 @@ class Stages:
             others = _without_type(examples, untrained[0].network, wanted[0][0])
             training = replace(training, steps=training.steps // 2)
         shared = self._wait_for(self._start_models(untrained, examples, training, alternating=others))
+        examples = [example for example in examples if example.sentences[0].corpus == 0]
+        training = replace(training, learning_rate=training.learning_rate * SPECIALISING_RATE, validations=0)
+        if len(corpora) > 1 and training.target_steps:
+            on_target = replace(training, epochs=None, steps=training.target_steps, **TARGET_EPOCHS)
+            shared = self._wait_for(self._start_models(shared, examples, on_target, suffix=".target"))
         if wanted == [every_type]:
             return shared
-        rate = training.learning_rate * SPECIALISING_RATE
-        type_settings = replace(training, epochs=training.type_epochs, learning_rate=rate, validations=0)
-        target_examples = [example for example in examples if example.sentences[0].corpus == 0]
         copies = [replace(model, event_types=event_types) for event_types in wanted for model in shared]
-        return self._wait_for(self._start_models(copies, target_examples, type_settings))
+        return self._wait_for(
+            self._start_models(copies, examples, replace(training, epochs=training.type_epochs))
+        )
 
     def _untrained(
         self, corpora: dict[str, LabelledCorpus], event_types: list[str]
@@ -114,7 +121,7 @@ class Stages:
         for init_model in init_models:
             labels = with_inputs_of(init_model.network.labels, labels)
         models: list[Model] = []
-        for seed in range(settings.seed, settings.seed + settings.ensemble):
+        for seed in settings.member_seeds:
             torch.manual_seed(seed)
             network = Network(labels, schemas, recipe.vectors.size, settings.model, recipe.transformer)
             if init_models:
@@ -134,22 +141,35 @@ class Stages:
         training: TrainingSettings,
         last_here: bool = True,
         alternating: Sequence[int] = (),
+        suffix: str = "",
     ) -> list[tuple[Model, Future[Network]]]:
         """`models` lists each ensemble's members in turn. The last trains here, with validation."""
-        started, size = [], self.settings.ensemble
+        started, seeds = [], self.settings.member_seeds
         for number, model in enumerate(models):
-            seed, is_last = self.settings.seed + number % size, last_here and model is models[-1]
+            seed, is_last = seeds[number % len(seeds)], last_here and model is models[-1]
             name = "all" if model.predicts_every_type else next(iter(model.event_types), "relations")
-            name += f"-seed{seed}" if size > 1 else ""
+            name += "" if seed == seeds[-1] else f"-seed{seed}"
             module = (
                 ValidatedModule(model, training, seed, self._devel_parser, self.scorer)
                 if is_last
                 else JointModule(model, replace(training, validations=0), seed)
             )
+            if is_last:
+                self._start_tagger()
             devel = self.recipe.devel if is_last else []
             data = TrainingData(examples, Batch.of, devel, training.batch_tokens, seed, alternating)
-            started.append((model, self._start(Stage(name, folder_name(name), module, data), here=is_last)))
+            started.append(
+                (
+                    model,
+                    self._start(Stage(name + suffix, folder_name(name) + suffix, module, data), here=is_last),
+                )
+            )
         return started
+
+    def _start_tagger(self) -> None:
+        """It queues behind the models, which take longer, so that the cores finish at about the same time."""
+        if self.recipe.tagging and not self.tagger_network:
+            self.tagger_network = self._start(self.recipe.tagging.stage)
 
     def _wait_for(self, started: Sequence[tuple[Model, Future[Network]]]) -> list[Model]:
         return [replace(model, network=self.workers.result(network)) for model, network in started]

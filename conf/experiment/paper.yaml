@@ -4,6 +4,7 @@
 event_type: each
 model:
   architecture: paper
+  lstm_size: 160
   word_dropout: 0.0
   name_dropout: 0.0
   trigger_threshold: 0.5
@@ -15,5 +16,6 @@ training:
   min_epochs: 8
   batch_tokens: 640
   learning_rate: 0.003
+  weight_decay: 0.01
   averaging: 0.998
   adversarial_noise: 0.0

@@ -19,9 +19,11 @@ syntax:
   epochs: 3
 # With the default noise and dropout, the relation detector underfits.
 model:
+  lstm_size: 160
   dropout: 0.15
   word_dropout: 0.05
 training:
   epochs: 10
+  weight_decay: 0.01
   adversarial_noise: 0.0
   validations: 0

@@ -1,6 +1,6 @@
 architecture: default  # or paper; docs/method.md sets them side by side
 tag_size: 32           # the POS, spelling and type embeddings
-lstm_size: 160         # each direction
+lstm_size: 128         # each direction
 lstm_layers: 1
 tree_size: 96
 pair_size: 128

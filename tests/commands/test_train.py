@@ -44,12 +44,12 @@ def test_the_sample_learns_phosphorylation_and_nesting(sample_run):
     }
 
 
-def test_both_losses_fall_and_validation_ends_at_the_reported_score(sample_run):
+def test_both_losses_fall_and_a_lone_networks_validation_ends_at_the_reported_score(sample_run, tiny_run):
     first, *_, last = logged(sample_run)
     for loss in ("train/l1", "train/l2"):
         assert float(last[loss]) < float(first[loss]) / 2
     assert float(last["train/loss"]) == pytest.approx(float(last["train/l1"]) + float(last["train/l2"]))
-    assert float(last["devel/event_f1"]) == pytest.approx(report(sample_run)["events"]["f1"])
+    assert float(logged(tiny_run)[-1]["devel/event_f1"]) == pytest.approx(report(tiny_run)["events"]["f1"])
     assert float(last["devel/trigger_f1"]) > 50
     assert float(last["devel/argument_f1"]) > 40
 
@@ -109,9 +109,9 @@ def test_per_type_models_merge_into_nested_events(tmp_path, recipe):
     assert (binding.learnt_types == ["Binding"]) == bool(recipe)
 
 
-def test_an_ensemble_averages_the_models_of_consecutive_seeds(tiny_run, tmp_path):
+def test_an_ensemble_averages_the_models_of_seeds_1000_apart(tiny_run, tmp_path):
     train_tiny(tmp_path / "pair", "ensemble=2")
-    train_tiny(tmp_path / "second", "seed=2")
+    train_tiny(tmp_path / "second", "seed=1001")
     run("combine", f"checkpoint=[{tiny_run},{tmp_path / 'second'}]", f"output={tmp_path / 'both.ckpt'}")
     torch.testing.assert_close(weights(tmp_path / "both.ckpt"), weights(tmp_path / "pair"), rtol=0, atol=0)
 
@@ -206,6 +206,9 @@ def test_an_extra_corpus_trains_the_model_but_adds_no_types_to_its_answers(own_c
     (model,) = load_checkpoint(tmp_path / "run").models
     assert "Docking" in model.network.labels.events.triggers
     assert "Gene" not in model.network.vocabulary.node_types
+    # It ends on the target alone, whose epochs are shorter.
+    mixed, alone = (logged(tmp_path / "run", stage)[0]["step"] for stage in ("all", "all.target"))
+    assert int(alone) < int(mixed)
     answers = load(tmp_path / "run").extract(read_folder(SAMPLE / "train"))
     assert {
         event.type for answer in answers for event in answer.events.values()
