@@ -1,9 +1,10 @@
 """Gold labels alone against their mixture with distant labels, at several numbers of labelled abstracts.
 
-python benchmarks/learning_curve.py CORPUS FOLDER SIZES UNLABELLED [facts=TABLES] [overrides of bioevent.train]
+python benchmarks/learning_curve.py CORPUS FOLDER SIZES UNLABELLED [facts=TABLES] [overrides of train]
 
-SIZES is such as 20,50. The labelled abstracts are drawn from the corpus's train split. The rest of it, without
-its answers, is unlabelled text, and UNLABELLED is more. A second call goes on where the first stopped.
+SIZES is such as 20,50. The labelled abstracts are drawn from the corpus's train split. The rest of it,
+without its answers, is unlabelled text, and UNLABELLED is more.
+A second call goes on where the first stopped.
 A corpus with bags is scored on its facts: a relation between two names counts once in a document.
 """
 
