@@ -21,7 +21,7 @@ resume: null     # the output folder of a run that was stopped
 init: null       # a checkpoint to fine-tune; its labels may differ
 score_on: devel  # or holdout: a part of train, to choose settings on. A tuning sweeper always uses that
 folds: null      # cross-validate over train in this many folds
-ensemble: null   # how many networks to train and average: by default 2, or 1 with a transformer
+ensemble: null   # how many networks to train and average: by default 2; 1 for a transformer or the paper
 extra: []        # more corpora to learn from, by name or as folders
 events_from: null  # for a corpus of relations: another corpus, whose events the model also predicts
 textbook_sentences: 0  # invented from textbook.yaml, and added to a corpus with RegulaTome's types

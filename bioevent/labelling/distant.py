@@ -24,6 +24,7 @@ class DistantLabeller:
 
     def __init__(self, seeds: Seeds, by_pair: bool = False) -> None:
         self.types, self.synonyms, self.by_pair = seeds.types, seeds.synonyms, by_pair
+        self._capitalised = seeds.capitalised
         self._beginnings = {name[:i].lower() for name in seeds.types for i in range(1, len(name) + 1)}
         # By its first name, and then by its last, since a well-known gene has hundreds of seeds.
         self._by_names: dict[str, dict[str, list[Seed]]] = defaultdict(lambda: defaultdict(list))
@@ -46,7 +47,7 @@ class DistantLabeller:
                 groups[frozenset(seed.names if self.by_pair else ())].append(seed)
             for seeds in groups.values():
                 labels = _Labels(sentence, names)
-                if self.by_pair and not seeds[0].trigger and not labels.could_relate(seeds[0]):
+                if self.by_pair and not labels.could_relate(seeds[0]):
                     continue
                 if matched := {seed for seed in seeds if labels.add(seed)}:
                     yield Excerpt(document, sentence.span, labels.annotations(matched), matched)
@@ -80,7 +81,8 @@ class DistantLabeller:
         for length in range(1, len(words) + 1):
             if (name := name_of(words[:length])).lower() not in self._beginnings:
                 break
-            if name in self.types and words[length - 1] not in JOINERS:
+            is_plain_word = length == 1 and words[0] in self._capitalised
+            if name in self.types and words[length - 1] not in JOINERS and not is_plain_word:
                 longest = length
         return longest
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,6 +20,8 @@ from bioevent.identifiers.matching import match_name
 from bioevent.interactions.mapping import load_mapping
 from bioevent.labelling.seeds import Seed, Seeds, name_in
 from bioevent.limits import MAX_FACTS_BYTES
+
+log = logging.getLogger(__name__)
 
 COLUMNS = ("relation", "source", "target")
 TYPE_COLUMNS = ("source_type", "target_type")
@@ -39,7 +42,13 @@ def read_facts(paths: Sequence[Path], documents: Sequence[Document]) -> Seeds:
         with _table(path) as rows:
             for row in rows:
                 facts.add(row)
-    return Seeds(list(facts.seeds), facts.types, facts.synonyms)
+    known = facts.schema.relation_types
+    if known and (
+        others := Counter(seed.type for seed in facts.seeds if seed.type and seed.type not in known)
+    ):
+        counts = ", ".join(f"{name} ({count})" for name, count in others.most_common(10))
+        log.warning("The corpus has no type for these facts, so a model will not predict them: %s", counts)
+    return Seeds(list(facts.seeds), facts.types, facts.synonyms, facts.capitalised)
 
 
 class _Facts:
@@ -48,16 +57,18 @@ class _Facts:
         self.seeds: dict[Seed, None] = {}
         self.types: dict[str, str] = {}
         self.synonyms: dict[str, str] = {}
+        self.capitalised: set[str] = set()
         self._symbols: dict[str, str] = {}
         # For a word such as "increases", the corpus's commonest relation that means it, with its ends' types.
         mapping = load_mapping()
         uses = Counter((r.type, a.type, b.type) for d in documents for r, a, b in learnable_relations(d))
+        forms = [form for form, _ in uses.most_common()]
         of_genes = [
-            form
-            for form, _ in uses.most_common()
-            if all(mapping.entities[end] == "genes" for end in form[1:])
-        ]
-        self._forms = {word: f for f in reversed(of_genes) for word in (mapping.relations[f[0]], f[0])}
+            form for form in forms if all(mapping.entities[end] == "genes" for end in form[1:])
+        ] or forms
+        self._forms = {
+            word: f for f in reversed(of_genes) for word in (mapping.relations[f[0]], f[0].lower())
+        }
         self._gene_type = of_genes[0][1] if of_genes else GENE_TYPE
 
     def add(self, row: Row) -> None:
@@ -75,7 +86,7 @@ class _Facts:
             types, names = [row[name] for name in TYPE_COLUMNS], list(map(name_in, ends))
             self._require_known(relation, *types)
         else:
-            relation, *types = self._forms.get(relation, (relation, self._gene_type, self._gene_type))
+            relation, *types = self._forms.get(relation.lower(), (relation, self._gene_type, self._gene_type))
             names = list(map(self._add_gene, ends, types))
             if names[0] == names[1]:  # Two mentions of one gene seldom say that it acts on itself.
                 return
@@ -104,6 +115,8 @@ class _Facts:
             for name in (gene, *(name for name in names if match_name(name, lexicon).identifier == id)):
                 self.synonyms[name_in(name)] = self._symbols[gene]
                 self.types[name_in(name)] = entity_type
+            in_small_letters = {name for name in names if name.islower()}
+            self.capitalised |= {name.lower() for name in names if name.isalpha()} - in_small_letters
         return self._symbols[gene]
 
 

@@ -62,7 +62,7 @@ def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
     )
     method = "self-training" if settings.checkpoint else "distant supervision"
     trained_on: frozenset[str] = frozenset()
-    seeds = None
+    seeds, in_bags = None, False
     if settings.checkpoint:
         extractor = _load_teacher(settings, devel)
         trained_on = extractor.checkpoint.trained_on
@@ -71,7 +71,9 @@ def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
         )
     else:
         seeds = _seeds(train, settings)
-        labeller = DistantLabeller(seeds, by_pair=corpus.bags)
+        # An event's sentence must keep all its labels together.
+        in_bags = corpus.bags and not any(seed.trigger for seed in seeds.seeds)
+        labeller = DistantLabeller(seeds, by_pair=in_bags)
         found = (list(labeller.excerpts(document)) for document in documents)
     unseen = (
         each for each in found if each and taken.isdisjoint(_distinctive_sentences(each[0].document.text))
@@ -83,7 +85,7 @@ def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
     # First, so that no label ever stands unmarked.
     write_provenance(output, method, [*train, *(excerpts[0].document for excerpts in chosen)], trained_on)
     mark = f"Automatic: {method}"
-    if seeds and corpus.bags:
+    if seeds and in_bags:
         by_pair: dict[frozenset[str], list[Excerpt]] = {}
         for excerpt in chain.from_iterable(chosen):
             by_pair.setdefault(frozenset(next(iter(excerpt.seeds)).names), []).append(excerpt)

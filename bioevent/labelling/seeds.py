@@ -45,18 +45,20 @@ class Seed:
 class Seeds:
     """`types` gives the entity type of each name, to find it in text whose entities are not marked.
 
-    `synonyms` leads from a gene's other names to the one that the seeds use.
+    `synonyms` leads from a gene's other names to the one that the seeds use. `capitalised` are the names that
+    are plain words in small letters, as CLOCK is.
     """
 
     seeds: list[Seed] = field(default_factory=list)
     types: dict[str, str] = field(default_factory=dict)
     synonyms: dict[str, str] = field(default_factory=dict)
+    capitalised: set[str] = field(default_factory=set)
 
     def overruled_by(self, other: "Seeds") -> "Seeds":
         decided = {frozenset(seed.names) for seed in other.seeds}
         renamed = dict.fromkeys(seed.renamed(other.synonyms) for seed in self.seeds)
         kept = [seed for seed in renamed if seed.trigger or frozenset(seed.names) not in decided]
-        return Seeds(kept + other.seeds, self.types | other.types, other.synonyms)
+        return Seeds(kept + other.seeds, self.types | other.types, other.synonyms, other.capitalised)
 
 
 def name_of(words: Iterable[str]) -> str:

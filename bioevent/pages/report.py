@@ -87,11 +87,11 @@ def _training(stages: Mapping[str, Mapping[str, Curve]], scored_on: str) -> str:
 
 
 def _stage_title(stage: str) -> str:
-    name, *seed = re.split(r"-seed(?=\d+$)", stage)
+    name, *seed = re.split(r"-seed(?=\d+$)", stage.removesuffix(".target"))
     title = OTHER_STAGES.get(
         name, "the model of all types" if name == "all" else f"the {unquote(name)} model"
     )
-    return ", seed ".join([title, *seed])
+    return ", seed ".join([title, *seed]) + ", on its own corpus alone" * stage.endswith(".target")
 
 
 def _figure(title: str, columns: Mapping[str, Curve], legends: Mapping[str, str]) -> str:

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 # A model that is already trained moves to its own corpus or type at this share of the learning rate.
 SPECIALISING_RATE = 0.2
-TARGET_EPOCHS: dict[str, Any] = {"min_epochs": 3, "max_epochs": 20}
+TARGET_EPOCHS = 3, 20
 
 
 class Stages:
@@ -95,7 +95,9 @@ class Stages:
         examples = [example for example in examples if example.sentences[0].corpus == 0]
         training = replace(training, learning_rate=training.learning_rate * SPECIALISING_RATE, validations=0)
         if len(corpora) > 1 and training.target_steps:
-            on_target = replace(training, epochs=None, steps=training.target_steps, **TARGET_EPOCHS)
+            on_target = replace(
+                training, epochs=None, steps=training.target_steps, **_target_epochs(training)
+            )
             shared = self._wait_for(self._start_models(shared, examples, on_target, suffix=".target"))
         if wanted == [every_type]:
             return shared
@@ -187,6 +189,12 @@ class Stages:
     def _devel_parser(self) -> Parser:
         learnt, settings = self._learnt_parser(), self.settings.parser
         return Parser(learnt.name, learnt, settings.conllu, settings.allow_other)
+
+
+def _target_epochs(training: TrainingSettings) -> dict[str, Any]:
+    """A user who asks for a short run gets no longer one on the target."""
+    fewest, most = (min(bound, training.epochs or training.max_epochs) for bound in TARGET_EPOCHS)
+    return {"min_epochs": fewest, "max_epochs": most}
 
 
 def _without_type(examples: Sequence[Example], network: Network, event_type: str) -> list[int]:

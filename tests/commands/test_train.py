@@ -209,6 +209,7 @@ def test_an_extra_corpus_trains_the_model_but_adds_no_types_to_its_answers(own_c
     # It ends on the target alone, whose epochs are shorter.
     mixed, alone = (logged(tmp_path / "run", stage)[0]["step"] for stage in ("all", "all.target"))
     assert int(alone) < int(mixed)
+    assert "all types, on its own corpus alone" in (tmp_path / "run/report.html").read_text(encoding="utf-8")
     answers = load(tmp_path / "run").extract(read_folder(SAMPLE / "train"))
     assert {
         event.type for answer in answers for event in answer.events.values()

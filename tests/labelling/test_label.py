@@ -146,11 +146,14 @@ def test_tables_of_genes_give_a_bag_for_each_pair_under_any_of_its_names(tmp_pat
     (tmp_path / "a.tsv.gz").write_bytes(
         gzip.compress(b"source\trelation\ttarget\tpmids\nMDM2\tdecreases\tTP53\t7|8")
     )
-    (tmp_path / "b.csv").write_text("source,relation,target\nHDM2,ubiquitinates,p53\nMDM2,binds,MDM2")
+    (tmp_path / "b.csv").write_text(
+        "source,relation,target\nHDM2,ubiquitinates,p53\nMDM2,binds,MDM2\nMDM2,binds,CLOCK"
+    )
     lines = [
         "HDM2 lowers p53.",
         "TP53 is lost when Mdm2 rises.",
         "We list MDM2, Abl and p53.",
+        "MDM2 works round the clock.",
         f"MDM2 is {'very ' * 15}far from TP53.",
     ]
     (tmp_path / "text.txt").write_text("\n".join(lines))
