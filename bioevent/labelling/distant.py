@@ -23,8 +23,7 @@ class DistantLabeller:
     """With `by_pair`, a sentence is labelled apart for each pair of names, so that it can join their bag."""
 
     def __init__(self, seeds: Seeds, by_pair: bool = False) -> None:
-        self.types, self.synonyms, self.by_pair = seeds.types, seeds.synonyms, by_pair
-        self._capitalised = seeds.capitalised
+        self.seeds, self.by_pair = seeds, by_pair
         self._beginnings = {name[:i].lower() for name in seeds.types for i in range(1, len(name) + 1)}
         # By its first name, and then by its last, since a well-known gene has hundreds of seeds.
         self._by_names: dict[str, dict[str, list[Seed]]] = defaultdict(lambda: defaultdict(list))
@@ -33,12 +32,12 @@ class DistantLabeller:
 
     def excerpts(self, document: Document) -> Iterator[Excerpt]:
         retyped = (
-            replace(e, type=self.types.get(name_in(document.quote(e)), e.type)) for e in document.entities
+            replace(e, type=self.seeds.types.get(name_in(document.quote(e)), e.type))
+            for e in document.entities
         )
         entities = self._find_names(document.text) if document.raw else retyped
         document = replace(document, annotations=tuple(entities), raw=False)
-        names = {entity.id: name_in(document.quote(entity)) for entity in document.entities}
-        names = {id: self.synonyms.get(name, name) for id, name in names.items()}
+        names = {entity.id: self.seeds.name_for(document.quote(entity)) for entity in document.entities}
         if not self._seeds_among(set(names.values())):
             return
         for sentence in split_sentences(document):
@@ -72,7 +71,7 @@ class DistantLabeller:
                 last = first + length - 1
                 span = Span(spans[first].start, spans[last].end)
                 yield Mention(
-                    f"T{first + 1}", self.types[name_of(words[first : last + 1])], (span,), given=True
+                    f"T{first + 1}", self.seeds.types[name_of(words[first : last + 1])], (span,), given=True
                 )
 
     def _longest_name(self, words: list[str]) -> int:
@@ -81,8 +80,8 @@ class DistantLabeller:
         for length in range(1, len(words) + 1):
             if (name := name_of(words[:length])).lower() not in self._beginnings:
                 break
-            is_plain_word = length == 1 and words[0] in self._capitalised
-            if name in self.types and words[length - 1] not in JOINERS and not is_plain_word:
+            is_plain_word = length == 1 and words[0] in self.seeds.capitalised
+            if name in self.seeds.types and words[length - 1] not in JOINERS and not is_plain_word:
                 longest = length
         return longest
 

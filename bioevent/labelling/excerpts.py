@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bioevent.annotation.document import (
@@ -18,7 +18,7 @@ from bioevent.annotation.document import (
     Relation,
     Span,
 )
-from bioevent.labelling.seeds import Seed, name_in, stated_seeds
+from bioevent.labelling.seeds import Seed, Seeds, stated_seeds
 from bioevent.text.tokens import sentence_spans
 
 # A blank line always ends a sentence.
@@ -75,13 +75,12 @@ def joined(excerpts: Sequence[Excerpt], mark: str) -> Document:
     return Document(excerpts[0].document.id, text, (*annotations, *notes))
 
 
-def bag(excerpts: Sequence[Excerpt], synonyms: Mapping[str, str], mark: str) -> Document:
+def bag(excerpts: Sequence[Excerpt], seeds: Seeds, mark: str) -> Document:
     """The sentences of one pair of names, from any documents. A name's synonyms are marked as equivalent."""
     document = joined(excerpts, mark)
     mentions: dict[str, list[str]] = defaultdict(list)
     for entity in document.entities:
-        name = name_in(document.quote(entity))
-        mentions[synonyms.get(name, name)].append(entity.id)
+        mentions[seeds.name_for(document.quote(entity))].append(entity.id)
     same = [Equivalence("*", "Equiv", tuple(ids), given=True) for ids in mentions.values() if len(ids) > 1]
     id = "_".join(re.sub(r"\W", "", name)[:NAME_CHARACTERS] for name in sorted(mentions))
     return Document(id, document.text, (*document.annotations, *same))

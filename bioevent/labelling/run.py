@@ -89,7 +89,7 @@ def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
         by_pair: dict[frozenset[str], list[Excerpt]] = {}
         for excerpt in chain.from_iterable(chosen):
             by_pair.setdefault(frozenset(next(iter(excerpt.seeds)).names), []).append(excerpt)
-        _write(output, (bag(excerpts, seeds.synonyms, mark) for excerpts in by_pair.values()))
+        _write(output, (bag(excerpts, seeds, mark) for excerpts in by_pair.values()))
     else:
         _write(output, (joined(excerpts, mark) for excerpts in chosen))
     return sum(map(len, chosen))

@@ -54,6 +54,11 @@ class Seeds:
     synonyms: dict[str, str] = field(default_factory=dict)
     capitalised: set[str] = field(default_factory=set)
 
+    def name_for(self, text: str) -> str:
+        """The name by which the seeds know a mention with this text."""
+        name = name_in(text)
+        return self.synonyms.get(name, name)
+
     def overruled_by(self, other: "Seeds") -> "Seeds":
         decided = {frozenset(seed.names) for seed in other.seeds}
         renamed = dict.fromkeys(seed.renamed(other.synonyms) for seed in self.seeds)

@@ -95,10 +95,9 @@ class Stages:
         examples = [example for example in examples if example.sentences[0].corpus == 0]
         training = replace(training, learning_rate=training.learning_rate * SPECIALISING_RATE, validations=0)
         if len(corpora) > 1 and training.target_steps:
-            on_target = replace(
-                training, epochs=None, steps=training.target_steps, **_target_epochs(training)
+            shared = self._wait_for(
+                self._start_models(shared, examples, _on_target(training), suffix=".target")
             )
-            shared = self._wait_for(self._start_models(shared, examples, on_target, suffix=".target"))
         if wanted == [every_type]:
             return shared
         copies = [replace(model, event_types=event_types) for event_types in wanted for model in shared]
@@ -160,12 +159,8 @@ class Stages:
                 self._start_tagger()
             devel = self.recipe.devel if is_last else []
             data = TrainingData(examples, Batch.of, devel, training.batch_tokens, seed, alternating)
-            started.append(
-                (
-                    model,
-                    self._start(Stage(name + suffix, folder_name(name) + suffix, module, data), here=is_last),
-                )
-            )
+            stage = Stage(name + suffix, folder_name(name) + suffix, module, data)
+            started.append((model, self._start(stage, here=is_last)))
         return started
 
     def _start_tagger(self) -> None:
@@ -191,10 +186,10 @@ class Stages:
         return Parser(learnt.name, learnt, settings.conllu, settings.allow_other)
 
 
-def _target_epochs(training: TrainingSettings) -> dict[str, Any]:
-    """A user who asks for a short run gets no longer one on the target."""
+def _on_target(training: TrainingSettings) -> TrainingSettings:
+    """The schedule that follows extra corpora. It has no more epochs than the user allows the first."""
     fewest, most = (min(bound, training.epochs or training.max_epochs) for bound in TARGET_EPOCHS)
-    return {"min_epochs": fewest, "max_epochs": most}
+    return replace(training, epochs=None, steps=training.target_steps, min_epochs=fewest, max_epochs=most)
 
 
 def _without_type(examples: Sequence[Example], network: Network, event_type: str) -> list[int]:
