@@ -101,10 +101,8 @@ def test_facts_add_seeds_and_overrule_the_documents(project, tmp_path, start, ne
         (f"{HEADER},source", "csv:1: the columns must be"),
         (f"{HEADER}\nCauses,Drug,a,Effect", "csv:2: target is empty"),
         (f"{HEADER}\nCauses,Drug,a,Effect,b,perhaps", "csv:2: holds is 'perhaps'"),
-        (
-            HEADER.replace("holds", "hold") + "\nCauses,Drug,a,Effect,b,No",
-            "csv:2: the column 'hold' says 'No'",
-        ),
+        (HEADER.replace("holds", "hold"), "csv:1: the column 'hold' is ignored only"),
+        ("source,relation,target,hold\na,Causes,b,No", "csv:2: the column 'hold' says 'No'"),
         ("relation,source_type,source,target", "csv:1: the columns must be"),
         (HEADER, "csv:1: it has no rows"),
         (
