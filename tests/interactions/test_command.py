@@ -83,7 +83,8 @@ def test_a_bad_record_is_skipped_and_mining_passes_on_no_relation_of_the_input(t
     (source := tmp_path / "in.jsonl").write_text(f"{json.dumps(record)}\n{{broken\n")
     summary = find(f"input={source}", f"output={tmp_path / 'read'}")
     assert (summary.statements, summary.skipped) == (1, 1)
-    result = run("interactions", MODEL, f"input={source}", f"output={tmp_path / 'mined'}", status=3)
+    model = f"checkpoint={ROOT / 'tests/released/3'}"  # This text has no trees, and version 2 needs Stanza.
+    result = run("interactions", model, f"input={source}", f"output={tmp_path / 'mined'}", status=3)
     assert "documents: 1, statements: 0" in result.stderr
 
 
