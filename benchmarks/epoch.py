@@ -23,8 +23,6 @@ from bioevent.training.run import train
 
 # A multiplication and an addition: forwards, for the inputs' gradient, and for the weights'.
 FLOPS_PER_WEIGHT = 6
-# The pass that finds the adversarial noise needs no gradient for the weights, though torch's LSTM makes one.
-PROBING_FLOPS_PER_WEIGHT = 4
 
 
 def weights_used(layer: nn.Module, inputs: tuple) -> int:
@@ -54,10 +52,7 @@ class Measured(ValidatedModule):
                 layer.register_forward_pre_hook(self.count)
 
     def count(self, layer: nn.Module, inputs: tuple) -> None:
-        is_probe = isinstance(layer, BiLSTM) and inputs[0].is_leaf
-        self.flops += (PROBING_FLOPS_PER_WEIGHT if is_probe else FLOPS_PER_WEIGHT) * weights_used(
-            layer, inputs
-        )
+        self.flops += FLOPS_PER_WEIGHT * weights_used(layer, inputs)
 
     def on_train_epoch_start(self) -> None:
         super().on_train_epoch_start()

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from torch import Tensor
 
 from bioevent.annotation.document import Document
 from bioevent.annotation.schema import Schema
 from bioevent.layers.batch import Nodes, Tokens
 from bioevent.layers.inputs import SentenceInput, Vocabulary
-from bioevent.layers.tensors import Tensors
+from bioevent.layers.tensors import Tensors, join
 from bioevent.tasks.events.encoding import encode, only_event_types
 from bioevent.tasks.events.graph import Graph
 from bioevent.tasks.events.targets import EventLabels, EventTargets
@@ -77,6 +78,11 @@ class Example:
     nodes: list[np.ndarray]  # for each sentence, [nodes, 2] token, node type
     events: EventTargets
     relations: RelationTargets
+    first_row: int = 0  # the place of its first token among those of all training examples
+
+    @property
+    def rows(self) -> np.ndarray:
+        return self.first_row + np.arange(sum(map(len, self.sentences)))
 
     def __len__(self) -> int:
         return max(map(len, self.sentences))  # The others are padded to it.
@@ -88,6 +94,7 @@ class Batch(Tensors):
     nodes: Nodes
     events: EventTargets
     relations: RelationTargets
+    rows: Tensor  # [tokens] their places among all training tokens
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Batch":
@@ -97,4 +104,5 @@ class Batch(Tensors):
             Nodes.of([nodes for example in examples for nodes in example.nodes], tokens.grid),
             EventTargets.join([example.events for example in examples]),
             RelationTargets.join([example.relations for example in examples]),
+            join(example.rows for example in examples),
         )

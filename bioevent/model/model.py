@@ -55,6 +55,7 @@ class Model:
 
     def examples(self, corpora: Iterable[LabelledCorpus], extra_weight: float = 1.0) -> Iterator[Example]:
         """`extra_weight` is that of every corpus but the first."""
+        first_row = 0
         for index, corpus in enumerate(corpora):
             schema = corpus.schema
             examples = [self._event_example(*pair, schema) for pair in corpus.sentences]
@@ -64,7 +65,9 @@ class Model:
             for example in examples:
                 example.events.weights *= extra_weight if index else 1
                 example.relations.weights *= extra_weight if index else 1
-                yield replace(example, sentences=[replace(s, corpus=index) for s in example.sentences])
+                sentences = [replace(sentence, corpus=index) for sentence in example.sentences]
+                yield replace(example, sentences=sentences, first_row=first_row)
+                first_row += len(example.rows)
 
     def _event_example(self, sentence: Sentence, graph: Graph, schema: Schema) -> Example:
         labels, nodes = self.network.labels, list_nodes(sentence, graph, self.network.settings.is_paper)

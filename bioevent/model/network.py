@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from bioevent.annotation.schema import Schema
@@ -12,7 +11,7 @@ from bioevent.layers.dropout import Dropout
 from bioevent.layers.embeddings import Embeddings
 from bioevent.layers.lstm import BiLSTM
 from bioevent.layers.pairs import PairEncoder, PathEncoder, TreeEncoder
-from bioevent.layers.tensors import TYPICAL_SENTENCE_TOKENS, softmax_loss, take, to_device_of
+from bioevent.layers.tensors import TYPICAL_SENTENCE_TOKENS
 from bioevent.layers.transformer import Transformer
 from bioevent.model.examples import Batch, Labels
 from bioevent.settings import ModelSettings
@@ -51,13 +50,11 @@ class Network(nn.Module):
         """Steps 1 and 2, for prediction: the Bi-LSTM's states [tokens, 2 * lstm_size]."""
         return self.lstm(self.embeddings(tokens), tokens.grid)
 
-    def loss(self, batch: Batch, type_weights: np.ndarray, noise: float = 0.0) -> dict[str, Tensor]:
-        """`type_weights` is [node types]. `noise` is the L2 norm of each sentence's adversarial noise."""
+    def loss(self, batch: Batch, type_weights: np.ndarray, noise: Tensor | float = 0) -> dict[str, Tensor]:
+        """`type_weights` is [node types]. `noise` is [tokens, embedding size]."""
         tokens, gold = batch.tokens, batch.events
         # 1. Each token is its word2vec vector and the embedding of its part of speech.
-        embedded = self.embeddings(tokens)
-        if noise:
-            embedded = embedded + noise * self._adversarial_direction(embedded, batch)
+        embedded = self.embeddings(tokens) + noise
         # 2. A Bi-LSTM reads the sentence. Both detectors share it.
         states = self.dropout(self.lstm(embedded, tokens.grid))
         # 3. The trigger detector labels each token.
@@ -79,23 +76,3 @@ class Network(nn.Module):
     def trigger_probabilities(self, states: Tensor) -> Tensor:
         """[tokens, trigger labels], which the relation detector reads."""
         return self.triggers(states).probabilities()[0]
-
-    def _adversarial_direction(self, embedded: Tensor, batch: Batch) -> Tensor:
-        """The change to each sentence's embeddings, of norm 1, that most raises the loss.
-
-        The argument detector is not asked: that would double the cost of a step, and measured no better.
-        """
-        probe, grid, gold = embedded.detach().requires_grad_(), batch.tokens.grid, batch.events
-        states = self.dropout(self.lstm(probe, grid))
-        triggers = self.triggers(states)
-        loss = softmax_loss(triggers.labels, gold.triggers, gold.weights > 0)
-        if self.relations and batch.relations.weights.any():
-            pairs = self.tree(states, batch.nodes, batch.tokens.trees)
-            loss = loss + self.relations.loss(
-                states, triggers.probabilities()[0], batch.tokens, pairs, batch.relations
-            )
-        (gradient,) = torch.autograd.grad(loss, probe)
-        squares = gradient.new_zeros(grid.shape[1]).index_add_(
-            0, to_device_of(probe, grid.sentences), gradient.square().sum(1)
-        )
-        return gradient * take((squares + 1e-20).rsqrt(), grid.sentences).unsqueeze(1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -18,8 +19,7 @@ from bioevent.settings import TrainingSettings
 from bioevent.text.parser import Parser
 from bioevent.training.averaging import AveragingModule
 from bioevent.training.metrics import ExtractionScore
-
-STRONGER_NOISE = 1.4
+from bioevent.training.noise import AdversarialNoise
 
 
 class JointModule(AveragingModule[Network]):
@@ -29,10 +29,20 @@ class JointModule(AveragingModule[Network]):
         others = 1.0 if model.predicts_every_type else settings.other_types_weight
         self.type_weights = np.where(is_wanted, 1, others).astype(np.float32)  # [node types]
 
+    def setup(self, stage: str) -> None:
+        # Only now, so that a module that waits for a core holds no table.
+        last = self.trainer.datamodule.examples[-1]  # type: ignore[attr-defined]
+        norm = self.settings.adversarial_noise
+        self.noise = AdversarialNoise(last.rows[-1] + 1, self.network.embeddings.size, norm) if norm else None
+
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        # Finding the noise costs half a step, and stronger noise in every second step does as much good.
-        noise = self.settings.adversarial_noise * STRONGER_NOISE if self.global_step % 2 else 0.0
+        noise = self.noise(batch.rows, batch.tokens.grid) if self.noise else 0
         return self.network.loss(batch, self.type_weights, noise)
+
+    def on_train_epoch_end(self) -> None:
+        if self.noise and self.trainer.world_size > 1:
+            self.noise.share(partial(self.trainer.strategy.reduce, reduce_op="sum"))
+        super().on_train_epoch_end()
 
 
 class ValidatedModule(JointModule):

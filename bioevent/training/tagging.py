@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from math import ceil
 from typing import Any
 
 import torch
@@ -27,9 +28,11 @@ from bioevent.training.transfer import transfer
 
 log = logging.getLogger(__name__)
 
-# Beside an event model the tagger gets a shorter schedule, which on GE11 costs it nothing.
-SCHEDULE: dict[str, Any] = {"min_epochs": 6, "steps": 1200}
-SCHEDULE_ALONE = {"min_epochs": 10, "steps": 1500}
+# Beside an event model the tagger gets a shorter schedule, which on GE11 costs it little.
+SCHEDULE: dict[str, Any] = {"min_epochs": 4, "steps": 1500}
+SCHEDULE_ALONE = {"min_epochs": 10, "steps": 3000}
+# In so few epochs, it learns more from smaller batches and with less weight decay than the event network.
+BATCH_SHARE, WEIGHT_DECAY_SHARE = 1 / 2, 1 / 3
 
 
 @dataclass
@@ -85,10 +88,11 @@ class TaggerTraining:
             log.warning("With new text or a new dictionary for the tagger, the tagger of init= is not used.")
         schedule = SCHEDULE_ALONE if has_entities_alone(documents) else SCHEDULE
         training = replace(settings.training, epochs=settings.tagger.epochs, validations=0, **schedule)
+        training = replace(training, weight_decay=training.weight_decay * WEIGHT_DECAY_SHARE)
         module = AveragingModule(tagger.network, vocabulary, training, settings.seed)
         collate = partial(SpanBatch.of, coupling_values=coupling.values)
         examples = [tagger.example(named) for named in labelled]
-        data = TrainingData(examples, collate, [], training.batch_tokens, settings.seed)
+        data = TrainingData(examples, collate, [], ceil(training.batch_tokens * BATCH_SHARE), settings.seed)
         return cls(tagger, Stage("the entity tagger", "entity.tagger", module, data))
 
 

@@ -5,6 +5,7 @@ event_type: each
 model:
   architecture: paper
   lstm_size: 160
+  dropout: 0.3
   word_dropout: 0.0
   name_dropout: 0.0
   trigger_threshold: 0.5

@@ -15,6 +15,8 @@ same_types:
 tagger:
   extra: [nlm-gene, gnormplus, bc2gm, pc13, cg13]
   lexicon: true
+  size: 128
+  epochs: 6
 syntax:
   epochs: 3
 # With the default noise and dropout, the relation detector underfits.
@@ -24,6 +26,7 @@ model:
   word_dropout: 0.05
 training:
   epochs: 10
+  learning_rate: 0.005
   weight_decay: 0.01
   adversarial_noise: 0.0
   validations: 0

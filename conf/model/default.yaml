@@ -1,10 +1,10 @@
 architecture: default  # or paper; docs/method.md sets them side by side
 tag_size: 32           # the POS, spelling and type embeddings
-lstm_size: 128         # each direction
+lstm_size: 96          # each direction
 lstm_layers: 1
 tree_size: 96
 pair_size: 128
-dropout: 0.3
+dropout: 0.2
 word_dropout: 0.1      # of a token's whole word vector, tag or spelling
 name_dropout: 0.5      # of an entity's word vector, which leaves only its type
 trigger_threshold: 0.25

@@ -105,15 +105,6 @@ def test_the_bilstm_equals_torchs_own_on_each_sentence_alone(extractor, corpus):
     torch.testing.assert_close(fast, torch.cat(plain), atol=1e-5, rtol=1e-4)
 
 
-def test_adversarial_noise_points_up_the_trigger_loss(extractor, corpus):
-    model = extractor.ensembles[0].first
-    batch = Batch.of(list(model.examples([corpus]))[:40])
-    weights = equal_weights(model.network)
-    helped, clean, misled = (model.network.loss(batch, weights, noise)["l1"] for noise in (-1.0, 0.0, 1.0))
-    assert helped < 0.9 * clean
-    assert misled > 1.1 * clean
-
-
 def test_an_entity_of_a_type_that_training_was_not_given_is_plain_words(extractor, caplog):
     plain = read_folder(SAMPLE / "devel", answers=False)[0]
     disease = Mention("T900", "Disease", (Span(0, 30),), given=True)

@@ -11,7 +11,7 @@ from bioevent.tasks.entities import coupling
 from bioevent.tasks.entities.targets import SpanBatch, TaggerVocabulary
 
 LETTERS = 128
-DROPOUT = 0.3
+DROPOUT = 0.2
 WORD_DROPOUT = 0.15
 
 
