@@ -58,9 +58,9 @@ class Benchmark:
         for release, copies, cores in [
             ("earlier", MINED_COPIES, 2),
             ("now", MINED_COPIES, 2),
-            ("now", MINED_COPIES, 1),
             ("now", 1, 2),
             ("now", 10, 2),
+            ("now", 10, 1),
         ]:
             # Each copy has its texts in the same order, so no chunk holds one twice.
             seconds, memory = self.predict(release, self.write(self.texts * copies), cores=cores)
