@@ -1,26 +1,20 @@
-"""A short cut through Stanza's search for the best tree, which is otherwise a third of prediction's time."""
+"""A short cut through Stanza's search for the best tree, which is otherwise a third of its time."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from typing import Any
-
-from bioevent.text.sentence import Tree
 
 # Scores [words + 1, words + 1] of each word taking each head, where 0 is the root, to heads [words + 1].
 Search = Callable[[Any], Any]
 
 
 def with_short_cut(search: Search) -> Search:
-    """If the words' best heads form a tree with one root, as they nearly always do, no tree is better."""
+    """Stanza forces one root with a penalty, which makes many cycles. The best tree nearly always has one."""
+    from stanza.models.common.chuliu_edmonds import chuliu_edmonds
 
     def best_tree(scores: Any) -> Any:
-        heads = scores.argmax(axis=1)
-        heads[0] = 0
-        with suppress(ValueError):  # A cycle.
-            if Tree(tuple((heads[1:] - 1).tolist()), labels=()).depths.count(0) == 1:
-                return heads
-        return search(scores)
+        heads = chuliu_edmonds(scores.astype("float64"))  # It changes the scores, so it gets a copy.
+        return heads if (heads[1:] == 0).sum() == 1 else search(scores)
 
     return best_tree
 

@@ -156,17 +156,17 @@ class Stages:
                 else JointModule(model, replace(training, validations=0), seed)
             )
             if is_last:
-                self._start_tagger()
+                self._start_tagger(here=len(models) >= self.workers.cores)
             devel = self.recipe.devel if is_last else []
             data = TrainingData(examples, Batch.of, devel, training.batch_tokens, seed, alternating)
             stage = Stage(name + suffix, folder_name(name) + suffix, module, data)
             started.append((model, self._start(stage, here=is_last)))
         return started
 
-    def _start_tagger(self) -> None:
-        """It queues behind the models, which take longer, so that the cores finish at about the same time."""
+    def _start_tagger(self, here: bool = False) -> None:
+        """If the models need every core, this process trains it first, while a worker trains the parser."""
         if self.recipe.tagging and not self.tagger_network:
-            self.tagger_network = self._start(self.recipe.tagging.stage)
+            self.tagger_network = self._start(self.recipe.tagging.stage, here)
 
     def _wait_for(self, started: Sequence[tuple[Model, Future[Network]]]) -> list[Model]:
         return [replace(model, network=self.workers.result(network)) for model, network in started]

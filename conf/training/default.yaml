@@ -1,6 +1,6 @@
 epochs: null             # by default as many as make this many steps, within these bounds:
-steps: 1600
-min_epochs: 12
+steps: 1500
+min_epochs: 11
 max_epochs: 50
 target_steps: 300        # that a model with extra= then spends on its own corpus alone, in 3 to 20 epochs
 type_epochs: 1           # that a one-type model then spends on its own type
