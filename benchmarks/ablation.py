@@ -48,7 +48,7 @@ class TwoEmbeddings(nn.ModuleList):
 
     def __init__(self, *settings: object) -> None:
         super().__init__([Embeddings(*settings), Embeddings(*settings)])
-        self.size = self[0].size
+        self.size = 2 * self[0].size
 
     def forward(self, tokens: Tokens) -> Tensor:
         calls[TwoEmbeddings] += 1
@@ -56,8 +56,8 @@ class TwoEmbeddings(nn.ModuleList):
 
 
 class TwoLSTMs(nn.ModuleList):
-    def __init__(self, *sizes: float) -> None:
-        super().__init__([BiLSTM(*sizes), BiLSTM(*sizes)])
+    def __init__(self, input_size: int, *rest: float) -> None:
+        super().__init__([BiLSTM(input_size // 2, *rest), BiLSTM(input_size // 2, *rest)])
 
     def forward(self, inputs: Tensor, grid: Grid) -> Tensor:
         calls[TwoLSTMs] += 1

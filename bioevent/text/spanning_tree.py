@@ -1,6 +1,7 @@
 """A short cut through Stanza's search for the best tree, which is otherwise a third of its time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -21,8 +22,8 @@ def with_short_cut(search: Search) -> Search:
 
 @cache
 def install_short_cut() -> None:
-    """Stanza has no setting for its search. A release that moves the function is merely slower."""
+    """Stanza has no setting for its search. A release that moves its functions is merely slower."""
     from stanza.models.depparse import model
 
-    if hasattr(model, "chuliu_edmonds_one_root"):
+    with suppress(ImportError, AttributeError):
         model.chuliu_edmonds_one_root = with_short_cut(model.chuliu_edmonds_one_root)

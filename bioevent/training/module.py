@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -28,12 +29,18 @@ class JointModule(AveragingModule[Network]):
         is_wanted = np.isin(model.network.vocabulary.node_types, model.event_types)
         others = 1.0 if model.predicts_every_type else settings.other_types_weight
         self.type_weights = np.where(is_wanted, 1, others).astype(np.float32)  # [node types]
+        self.noise: AdversarialNoise | None = None
 
     def setup(self, stage: str) -> None:
-        # Only now, so that a module that waits for a core holds no table.
-        last = self.trainer.datamodule.examples[-1]  # type: ignore[attr-defined]
-        norm = self.settings.adversarial_noise
-        self.noise = AdversarialNoise(last.rows[-1] + 1, self.network.embeddings.size, norm) if norm else None
+        # The noise is large, so a module has it only while it trains. A first epoch only collects it.
+        if self.settings.adversarial_noise and self.trainer.max_epochs != 1:
+            tokens = self.trainer.datamodule.examples[-1].rows[-1] + 1  # type: ignore[attr-defined]
+            self.noise = AdversarialNoise(
+                tokens, self.network.embeddings.size, self.settings.adversarial_noise
+            )
+
+    def teardown(self, stage: str) -> None:
+        self.noise = None
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         noise = self.noise(batch.rows, batch.tokens.grid) if self.noise else 0
@@ -43,6 +50,9 @@ class JointModule(AveragingModule[Network]):
         if self.noise and self.trainer.world_size > 1:
             self.noise.share(partial(self.trainer.strategy.reduce, reduce_op="sum"))
         super().on_train_epoch_end()
+
+    def _plan(self) -> dict[str, Any]:
+        return super()._plan() | {"tokens": self.noise and len(self.noise.directions)}
 
 
 class ValidatedModule(JointModule):

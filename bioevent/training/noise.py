@@ -42,5 +42,5 @@ class AdversarialNoise(nn.Module):
     def share(self, add_up: Callable[[Tensor], Tensor]) -> None:
         """Ends an epoch of several processes, since a sentence may go to another of them in the next."""
         sums, counts = add_up(self.directions * self.renewed), add_up(self.renewed.clone())
-        self.directions.copy_(torch.where(counts > 0, sums / counts, self.directions))
+        self.directions.copy_(torch.where(counts > 0, sums.div_(counts), self.directions))
         self.renewed.zero_()

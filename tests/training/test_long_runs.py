@@ -132,7 +132,8 @@ def test_two_processes_train_one_model(tmp_path, recipe):
         recipe,
         "event_type=Binding",
         "training.batch_tokens=25",
-        "training.epochs=1",
+        "training.epochs=2",
+        "training.validations=1",
         "corpus.devel=devel",
     )
     result = run(
