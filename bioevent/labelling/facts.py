@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -42,22 +43,17 @@ def read_facts(paths: Sequence[Path], documents: Sequence[Document]) -> Seeds:
         with _table(path) as rows:
             for row in rows:
                 facts.add(row)
-    known = facts.schema.relation_types
-    if known and (
-        others := Counter(seed.type for seed in facts.seeds if seed.type and seed.type not in known)
-    ):
+    known, seeds = facts.schema.relation_types, list(dict.fromkeys(facts.found.seeds))
+    if known and (others := Counter(seed.type for seed in seeds if seed.type and seed.type not in known)):
         counts = ", ".join(f"{name} ({count})" for name, count in others.most_common(10))
         log.warning("The corpus has no type for these facts, so a model will not predict them: %s", counts)
-    return Seeds(list(facts.seeds), facts.types, facts.synonyms, facts.capitalised)
+    return replace(facts.found, seeds=seeds)
 
 
 class _Facts:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.schema = Schema.learn(documents)
-        self.seeds: dict[Seed, None] = {}
-        self.types: dict[str, str] = {}
-        self.synonyms: dict[str, str] = {}
-        self.capitalised: set[str] = set()
+        self.found = Seeds()
         self._symbols: dict[str, str] = {}
         # For a word such as "increases", the corpus's commonest relation that means it, with its ends' types.
         mapping = load_mapping()
@@ -92,8 +88,8 @@ class _Facts:
                 return
         known = self.schema.relation_types.get(relation)
         arguments = zip(known.roles if known else ("Arg1", "Arg2"), names, strict=True)
-        self.seeds[Seed(relation if holds else None, None, tuple(arguments))] = None
-        self.types |= zip(names, types, strict=True)
+        self.found.seeds.append(Seed(relation if holds else None, None, tuple(arguments)))
+        self.found.types |= zip(names, types, strict=True)
 
     def _require_known(self, relation: str, source_type: str, target_type: str) -> None:
         known = self.schema.relation_types
@@ -113,10 +109,10 @@ class _Facts:
             # A mouse's gene is written "Src", where a human's is "SRC".
             names = [name for name in (symbol.capitalize(), *lexicon.names_of(id)) if len(name) > 2]
             for name in (gene, *(name for name in names if match_name(name, lexicon).identifier == id)):
-                self.synonyms[name_in(name)] = self._symbols[gene]
-                self.types[name_in(name)] = entity_type
+                self.found.synonyms[name_in(name)] = self._symbols[gene]
+                self.found.types[name_in(name)] = entity_type
             in_small_letters = {name for name in names if name.islower()}
-            self.capitalised |= {name.lower() for name in names if name.isalpha()} - in_small_letters
+            self.found.capitalised |= {name.lower() for name in names if name.isalpha()} - in_small_letters
         return self._symbols[gene]
 
 
