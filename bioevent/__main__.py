@@ -12,6 +12,7 @@ VERBS = {
     "interactions": "find who binds, modifies, raises or lowers whom, as a table and a network",
     "view": "draw annotations and errors on one web page",
     "check": "list a corpus's problems, counts and ceiling",
+    "suggest": "choose the documents to annotate next, and pre-annotate them",
     "label": "label more text automatically, to train on",
     "embed": "train word vectors",
     "combine": "save several models as one",

@@ -257,6 +257,17 @@ class LabelSettings:
 
 
 @dataclass(kw_only=True)
+class SuggestSettings:
+    checkpoint: Any  # A path or a list of them.
+    input: str
+    output: str
+    documents: int = _from(1, 10_000)
+    project: str
+    device: str
+    parser: ParserSettings
+
+
+@dataclass(kw_only=True)
 class CheckSettings:
     input: str | None
     predictions: str | None

@@ -8,7 +8,18 @@ import pytest
 import bioevent
 
 PACKAGE = Path(bioevent.__file__).parent
-COMMANDS = {"check", "combine", "compare", "embed", "evaluate", "label", "predict", "train", "view"}
+COMMANDS = {
+    "check",
+    "combine",
+    "compare",
+    "embed",
+    "evaluate",
+    "label",
+    "predict",
+    "suggest",
+    "train",
+    "view",
+}
 # Each uses only those before it.
 ORDER = """errors limits storage progress workers annotation formats corpora settings text identifiers
     scoring layers tasks analysis pages model mining interactions labelling experiments training commands"""

@@ -28,6 +28,7 @@ PATH_KEYS = frozenset(
     {"input", "output", "checkpoint", "gold", "predictions", "baseline", "report"}
     | {
         "facts",
+        "project",
         "runs",
         "annotators",
         "mapping",
@@ -51,6 +52,7 @@ SCHEMAS: dict[str, type] = {
     "interactions": settings.InteractionsSettings,
     "embed": settings.EmbedSettings,
     "label": settings.LabelSettings,
+    "suggest": settings.SuggestSettings,
     "check": settings.CheckSettings,
     "combine": settings.CombineSettings,
     "view": settings.ViewSettings,

@@ -20,9 +20,11 @@ from omegaconf.errors import OmegaConfBaseException
 from tqdm import tqdm
 
 from bioevent.commands.config import SCHEMAS, explain, quote, to_settings
-from bioevent.errors import BioeventError, Interrupted
+from bioevent.errors import SKIPPED_RECORDS, BioeventError, InputError, Interrupted
 from bioevent.progress import log_to_console
 from bioevent.settings import CONF
+
+log = logging.getLogger("bioevent")
 
 
 def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> None:
@@ -58,6 +60,22 @@ def launch(command: str, run: Callable[[Any], object], typed: bool = True) -> No
 
     with _errors_as_lines(command):
         hydra.main(str(CONF), command, version_base="1.3")(job)()
+
+
+@contextmanager
+def skipping_bad_records() -> Iterator[Callable[[InputError], None]]:
+    """Gives a function that reports a bad record. If it was called, the exit status says so."""
+    skipped = 0
+
+    def skip(error: InputError) -> None:
+        nonlocal skipped
+        skipped += 1
+        log.warning("skipped %s", error.problems[0])
+
+    yield skip
+    if skipped:
+        log.warning("bad records skipped: %d", skipped)
+        sys.exit(SKIPPED_RECORDS)
 
 
 @contextmanager
