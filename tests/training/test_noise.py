@@ -1,11 +1,18 @@
+import pytest
 import torch
 from networks import equal_weights, labelled
+from running import TINY
 
 from bioevent import load
 from bioevent.corpora.corpus import SAMPLE
+from bioevent.errors import BioeventError
 from bioevent.formats.folder import read_folder
 from bioevent.layers.lstm import Grid
 from bioevent.model.examples import Batch
+from bioevent.train import configure
+from bioevent.training.data import TrainingData
+from bioevent.training.fitting import Stage, fit
+from bioevent.training.module import JointModule
 from bioevent.training.noise import AdversarialNoise
 
 
@@ -46,3 +53,17 @@ def test_processes_share_what_they_renewed_and_keep_the_rest():
     ours.share(lambda tensor: tensor + next(sent))
     assert ours.directions.flatten().tolist() == [1, -1, 1, 0.5]
     assert not ours.renewed.any()
+
+
+def test_a_fit_is_not_resumed_on_a_changed_corpus_even_with_the_same_vocabulary(sample_run, tmp_path):
+    model = load(sample_run, device="cpu").ensembles[0].first
+    examples = list(model.examples([labelled(read_folder(SAMPLE / "train"))]))
+    settings = configure(*TINY, "training.epochs=2", "training.validations=0")
+
+    def stage(count):
+        data = TrainingData(examples[:count], Batch.of, [], batch_tokens=300, seed=1)
+        return Stage("all", "all", JointModule(model, settings.training, seed=1), data)
+
+    fit(stage(10), tmp_path, settings.trainer, resume=False)
+    with pytest.raises(BioeventError, match="has changed since the run was stopped"):
+        fit(stage(9), tmp_path, settings.trainer, resume=True)
