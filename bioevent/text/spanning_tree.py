@@ -10,7 +10,7 @@ Search = Callable[[Any], Any]
 
 
 def with_short_cut(search: Search) -> Search:
-    """Stanza forces one root with a penalty, which makes many cycles. The best tree nearly always has one."""
+    """Tries first without Stanza's slow penalty on roots. If that tree has one root, none is better."""
     from stanza.models.common.chuliu_edmonds import chuliu_edmonds
 
     def best_tree(scores: Any) -> Any:
