@@ -1,12 +1,10 @@
 """`python -m bioevent.embed`: train word2vec on unlabelled text."""
 
 import logging
-import sys
 from pathlib import Path
 
-from bioevent.commands.launch import launch
+from bioevent.commands.launch import exit_if_skipped, launch
 from bioevent.commands.sources import choose_source
-from bioevent.errors import SKIPPED_RECORDS
 from bioevent.settings import EmbedSettings
 from bioevent.storage import require_unused
 
@@ -25,9 +23,7 @@ def main(settings: EmbedSettings) -> None:
     vectors = train_word2vec(text, settings.word2vec, settings.seed)
     save_word2vec(vectors, output)
     log.info("Wrote %d vectors of %d dimensions to %s", len(vectors), vectors.vector_size, output)
-    if text.skipped:
-        log.warning("bad records skipped: %d", text.skipped)
-        sys.exit(SKIPPED_RECORDS)
+    exit_if_skipped(text.skipped)
 
 
 if __name__ == "__main__":

@@ -73,6 +73,11 @@ def skipping_bad_records() -> Iterator[Callable[[InputError], None]]:
         log.warning("skipped %s", error.problems[0])
 
     yield skip
+    exit_if_skipped(skipped)
+
+
+def exit_if_skipped(skipped: int) -> None:
+    """Ends a command whose output is whole but for this many bad records."""
     if skipped:
         log.warning("bad records skipped: %d", skipped)
         sys.exit(SKIPPED_RECORDS)

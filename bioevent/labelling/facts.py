@@ -157,9 +157,8 @@ def _rows(lines: Iterator[list[str]], delimiter: str) -> Iterator[Row]:
         )
     # A misspelt "holds" would turn facts round.
     unread = [] if "holds" in columns else [name for name in columns if name not in ("", *wanted)]
-    if (
-        unread and wanted != COLUMNS
-    ):  # A database of genes comes with more columns, so there the cells decide.
+    # A database of genes comes with more columns, so there the cells decide.
+    if unread and wanted != COLUMNS:
         raise ValueError(
             f"the column '{unread[0]}' is ignored only beside one named holds, which may be empty"
         )
