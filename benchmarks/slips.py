@@ -21,10 +21,10 @@ from bioevent.commands.config import named_corpus
 from bioevent.corpora.splits import read_split
 from bioevent.experiments.held_out import held_out_answers, read_cross_validation
 from bioevent.formats.folder import read_folder, write_document
-from bioevent.scoring.exact import sentence_starts
 from bioevent.scoring.genia import EVENT_TYPES
 from bioevent.scoring.scorer import Scorer
 from bioevent.storage import REPORT_FILE
+from bioevent.text.tokens import sentence_starts
 
 ABSTRACTS = 50
 SHARE = 0.05

@@ -6,6 +6,7 @@ from bioevent.analysis.slip_list import describe_slips
 from bioevent.analysis.slips import find_slips
 from bioevent.annotation.document import Document
 from bioevent.commands.launch import launch
+from bioevent.commands.sources import require_source
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.experiments.held_out import held_out_answers, read_cross_validation
 from bioevent.formats.inputs import check_input
@@ -29,8 +30,8 @@ def main(settings: CheckSettings) -> None:
     problems: list[Problem] = []
     not_allowed: list[Problem] = []
     for name, path in _paths(settings).items():
-        splits[name], found = check_input(path, corpus.given, corpus.pattern, corpus.keep_empty)
-        problems += found + _parse_problems(splits[name])
+        splits[name], unreadable = check_input(path, corpus.given, corpus.pattern, corpus.keep_empty)
+        problems += unreadable + _parse_problems(splits[name])
         not_allowed += conf_problems(path, splits[name])
 
     if not problems:
@@ -64,10 +65,11 @@ def main(settings: CheckSettings) -> None:
 
 
 def _paths(settings: CheckSettings) -> dict[str, Path]:
+    corpus = settings.corpus
+    require_source("input", settings.input, corpus, "check")
     if not settings.input:
-        if settings.corpus.name == "custom" and not settings.corpus.train:
-            raise BioeventError("nothing to check; give input=DIR, or a named corpus such as corpus=ge11")
-        return {name: path for name in SPLITS if (path := settings.corpus.folder(name))}
+        names = ("devel",) if corpus.name == "custom" and not corpus.train else SPLITS
+        return {name: path for name in names if (path := corpus.folder(name))}
     root = Path(settings.input)
     if not (root / "train").is_dir() or any(any(root.glob(f"*{suffix}")) for suffix in ANNOTATION_SUFFIXES):
         return {root.name or "input": root}
@@ -78,7 +80,7 @@ def _paths(settings: CheckSettings) -> dict[str, Path]:
 
 
 def _parse_problems(documents: list[Document]) -> list[Problem]:
-    """Those of the CoNLL-U files that come with the documents."""
+    """The problems in the documents' CoNLL-U files."""
     problems: list[Problem] = []
     for document in documents:
         try:

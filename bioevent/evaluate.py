@@ -16,9 +16,6 @@ from bioevent.scoring.scorer import Scorer
 from bioevent.settings import EvaluateSettings
 from bioevent.storage import require_unused, write_json
 
-# The settings that concern a system, and mean nothing between two annotators.
-OF_A_SYSTEM = ("checkpoint", "predictions", "baseline", "gold", "split", "event_type", "find_entities")
-
 
 def main(settings: EvaluateSettings) -> None:
     scorer = Scorer(settings.rules, settings.task, settings.match)
@@ -30,11 +27,7 @@ def main(settings: EvaluateSettings) -> None:
 
 
 def _score_annotators(settings: EvaluateSettings, scorer: Scorer) -> dict[str, Any]:
-    if others := [f"{key}=" for key in OF_A_SYSTEM if getattr(settings, key)]:
-        raise BioeventError(
-            f"annotators= compares two folders with each other; leave out {', '.join(others)}"
-        )
-    report = score_agreement(scorer, *read_annotators(settings.annotators, settings.corpus))
+    report = score_agreement(scorer, *read_annotators(settings))
     first, second = map(str, settings.annotators)
     print(f"Agreement of {first} (first) and {second} (second), {agreement_table(report)}")
     return {"annotators": [first, second], **report.to_dict()}
@@ -65,9 +58,8 @@ def _score_system(settings: EvaluateSettings, scorer: Scorer) -> dict[str, Any]:
         extractor = load(settings.checkpoint, settings.device, parser=settings.parser, cache=True)
         gold, overlap = documents_to_score(gold, extractor.checkpoint.trained_on, settings.keep_trained)
         inputs = [replace(d, annotations=(), raw=True) for d in gold] if settings.find_entities else gold
-        answers, event_types = extractor.answer(inputs, warn=False), extractor.reported_types
-    answers = comparable_answers(gold, answers)
-    baseline = baseline and comparable_answers(gold, baseline)
+        answers = comparable_answers(gold, extractor.answer(inputs, warn=False))
+        event_types = extractor.reported_types
     if settings.event_type:
         event_types = [_known_type(settings.event_type, gold)]
     if baseline_run and (its_types := baseline_run.event_types) and its_types != event_types:

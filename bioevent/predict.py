@@ -1,11 +1,10 @@
 """`python -m bioevent.predict`: find the events in documents, from one folder to all of PubMed."""
 
 import logging
-import sys
 
-from bioevent.commands.launch import launch
+from bioevent.commands.launch import exit_if_skipped, launch
 from bioevent.commands.sources import choose_source
-from bioevent.errors import SKIPPED_RECORDS, Interrupted
+from bioevent.errors import Interrupted
 from bioevent.mining.run import mine
 from bioevent.mining.submission import is_submission, write_submission
 from bioevent.settings import PredictSettings
@@ -24,9 +23,7 @@ def main(settings: PredictSettings) -> None:
             raise Interrupted(stop.signal_number, "the same command goes on from here") from None
     found = ", ".join(f"{kind}: {count}" for kind, count in summary.found.items()) or "nothing"
     log.info("Wrote %s (documents: %d). This run found %s", settings.output, summary.documents, found)
-    if summary.skipped:
-        log.warning("bad records skipped: %d", summary.skipped)
-        sys.exit(SKIPPED_RECORDS)
+    exit_if_skipped(summary.skipped)
 
 
 if __name__ == "__main__":

@@ -160,6 +160,16 @@ class TrainSettings:
     def __post_init__(self) -> None:
         if self.events_from and (self.event_type != "all" or self.model.is_paper):
             raise BioeventError("events_from= trains one model of every type; use event_type=all")
+        if (fewest := self.training.min_epochs) > (most := self.training.max_epochs):
+            raise BioeventError(
+                f"training.min_epochs is {fewest}, and training.max_epochs only {most}; "
+                "change both, or set the number itself with training.epochs="
+            )
+        if self.corpus.train and self.corpus.name in (*self.extra, *self.tagger.extra):
+            raise BioeventError(
+                f"{self.corpus.name} is an extra corpus, and also the name of the one in corpus.train=; "
+                "add corpus=custom"
+            )
         if not 0 <= self.corpus.holdout <= 0.9:
             raise BioeventError(f"corpus.holdout is {self.corpus.holdout}; it must be from 0 to 0.9")
         if self.corpus.train and not self.corpus.devel and self.corpus.name != "custom":

@@ -1,9 +1,9 @@
-"""Where derived files live, and how to write a file so that a crash cannot damage it."""
+"""Where files may be written, and how to write one so that a crash cannot damage it."""
 
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -111,6 +111,15 @@ def require_unused(path: Path, key: str = "output", *, folder: bool = False) -> 
     is_empty = path.is_dir() and all(each.name == LOCK_FILE for each in path.iterdir())
     if path.exists() and not (folder and is_empty):
         raise BioeventError(f"{path} already exists, and nothing is ever overwritten; choose another {key}=")
+
+
+def require_new_brat_folder(output: str, sources: Iterable[Path]) -> None:
+    """Automatic labels must not land among the `sources`, where they would pass for input or for gold."""
+    require_unused(Path(output), folder=True)
+    if suffix := file_suffix(output):
+        raise BioeventError(f"the output is a folder of brat files, not a {suffix} file; end output= in /")
+    for source in sources:
+        require_outside(Path(output), source)
 
 
 def require_outside(output: Path, source: Path) -> None:

@@ -110,16 +110,23 @@ def _resumed(config: DictConfig, overrides: Sequence[str]) -> DictConfig:
     saved = OmegaConf.merge(config, _saved_config(folder, config))
     assert isinstance(saved, DictConfig)
     saved.output = saved.resume = str(folder)
-    schedule = {key: OmegaConf.select(saved, key) for key in SCHEDULE_KEYS}
-    for key in (re.split("[=@]", override.lstrip("+~"))[0] for override in overrides):
+    for key in (key for override in overrides for key in _keys_set_by(override)):
         value = OmegaConf.select(config, key)
         if key.split(".")[0] in ("trainer", "cores") and key not in SCHEDULE_KEYS:
             OmegaConf.update(saved, key, value)
         elif not isinstance(value, DictConfig) and value != OmegaConf.select(saved, key):
             raise BioeventError(f"the run in {folder} was started with another {key}; give resume= alone")
-    for key, value in schedule.items():  # trainer=NAME has brought its defaults.
-        OmegaConf.update(saved, key, value)
     return saved
+
+
+def _keys_set_by(override: str) -> list[str]:
+    """Of a group's settings, only those that choosing the group is about."""
+    key = re.split("[=@]", override.lstrip("+~"))[0]
+    if key == "experiment":
+        chosen, default = compose_config("train", [override]), compose_config("train", [])
+        names = sorted(_setting_names(default))
+        return [name for name in names if OmegaConf.select(chosen, name) != OmegaConf.select(default, name)]
+    return {"corpus": ["corpus.name"], "trainer": ["trainer.accelerator", "trainer.devices"]}.get(key, [key])
 
 
 def _saved_config(folder: Path, config: DictConfig) -> dict[str, Any]:
@@ -130,14 +137,9 @@ def _saved_config(folder: Path, config: DictConfig) -> dict[str, Any]:
         saved = None
     if not isinstance(saved, dict) or not isinstance(saved.get("corpus"), dict):
         raise BioeventError(f"{folder / CONFIG_FILE} is not a run's config; restore it, or start again")
-    if (names := _setting_names(saved)) != _setting_names(config):
-        # Each of these releases lacks a setting that the next one brought.
-        lacking = {"0.1.0": "tagger", "0.2.0": "corpus.keep_empty"}
-        release = next(
-            (f"release {r}" for r, name in lacking.items() if name not in names), "another release"
-        )
+    if _setting_names(saved) != _setting_names(config):
         raise BioeventError(
-            f"the run in {folder} was started by {release} of bioevent, and cannot be resumed by this one; "
+            f"the run in {folder} was started by another release of bioevent, and cannot be resumed; "
             "finish it with that release, or start again with another output="
         )
     return saved

@@ -38,7 +38,7 @@ def _documents_page(settings: ViewSettings, scorer: Scorer) -> str:
     stream = iter_with_answers(
         source, corpus.given, corpus.pattern, gold=bool(settings.predictions), keep_empty=corpus.keep_empty
     )
-    documents = _whole(source, *fill_page(stream))
+    documents = _require_one_page(source, *fill_page(stream))
     if not documents:
         raise BioeventError(f"{source} holds no documents; give {key}= a folder or file that does")
     title = (
@@ -51,7 +51,7 @@ def _documents_page(settings: ViewSettings, scorer: Scorer) -> str:
         return viewer_page(title, "Click a box or an arc for its details", sides)
 
     documents, answers, run = read_predictions(settings.predictions, documents, corpus)
-    _whole(source, *fill_page(documents, answers))
+    _require_one_page(source, *fill_page(documents, answers))
     report = scorer.score(documents, answers, run.event_types if run else None)
     pairs = [compare(gold, answers.get(gold.id), scorer, report) for gold in documents]
     caution = f". {run.overlap}" if run and run.overlap and run.overlap.scored else ""
@@ -59,13 +59,9 @@ def _documents_page(settings: ViewSettings, scorer: Scorer) -> str:
 
 
 def _annotators_page(settings: ViewSettings, scorer: Scorer) -> str:
-    if others := [f"{key}=" for key in ("input", "gold", "split", "predictions") if getattr(settings, key)]:
-        raise BioeventError(
-            f"annotators= compares two folders with each other; leave out {', '.join(others)}"
-        )
-    first, second = read_annotators(settings.annotators, settings.corpus)
+    first, second = read_annotators(settings)
     names = [str(name) for name in settings.annotators]
-    _whole(Path(names[0]), *fill_page(first, {document.id: document for document in second}))
+    _require_one_page(Path(names[0]), *fill_page(first, {document.id: document for document in second}))
     report = score_agreement(scorer, first, second)
     subtitle = (
         f"{names[0]} is drawn as gold and {names[1]} as predicted: missed is in {names[0]} alone, "
@@ -80,7 +76,7 @@ def _scores(report: Report) -> str:
     return f"{scores} ({report.setting})"
 
 
-def _whole(source: Path, documents: list[Document], is_whole: bool) -> list[Document]:
+def _require_one_page(source: Path, documents: list[Document], is_whole: bool) -> list[Document]:
     if not is_whole:
         raise BioeventError(
             f"{source} is too large for one page, which holds {limits.MAX_PAGE_CHARACTERS:,} characters and "

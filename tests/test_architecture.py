@@ -21,8 +21,9 @@ COMMANDS = {
     "view",
 }
 # Each uses only those before it.
-ORDER = """errors limits storage progress workers annotation formats corpora settings text identifiers
-    scoring layers tasks analysis pages model mining interactions labelling experiments training commands"""
+ORDER = """errors limits storage progress fetching workers annotation formats corpora settings text
+    identifiers scoring layers tasks analysis pages model mining interactions labelling experiments training
+    commands"""
 FOLDERS = [*ORDER.split(), *sorted(COMMANDS)]
 HOMES = {
     "torch": {"layers", "tasks", "model", "training"},
@@ -47,4 +48,5 @@ def test_imports(module):
                 assert folder in HOMES.get(top, {folder}), f"imports {top}"
                 if top == "bioevent":
                     assert FOLDERS.index(rest[0]) <= FOLDERS.index(folder), f"imports {rest[0]}"
-                    assert not folder == rest[0] == "tasks" or rest[1] == below[0], "imports another task"
+                    is_own = rest[1:2] in (below[:1], ["attributes"])
+                    assert not folder == rest[0] == "tasks" or is_own, "imports another task"

@@ -46,8 +46,8 @@ def _cause(event: Event, anchors: Anchors, verdicts: Verdicts, schema: Schema) -
     ):
         return "the training documents lack its type, or such an argument"
     if any((inner := verdicts.gold.get(argument.filler_id)) and not inner.matched for argument, _ in fillers):
-        return "an event that it takes is lost"
+        return "one of its argument events is lost"
     mentions = map(event.document.mentions.get, event.referenced_ids)
     if any(m and not m.given and anchors.extent(m.id, trigger[0]) != (m.start, m.end) for m in mentions):
         return "its trigger or site is part of a word or of an entity"
-    return "its trigger's arguments group or nest in a way that pairs cannot express"
+    return "its arguments cannot be regrouped from pairs of a trigger and an argument"

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 from bioevent.annotation.document import Document, Mention
-from bioevent.scoring.exact import sentence_starts
 from bioevent.scoring.items import Filler, Node, Slot, identity
 from bioevent.scoring.matching import Matcher
 from bioevent.scoring.normal_form import MALFORMED
 from bioevent.scoring.verdicts import Verdicts
+from bioevent.text.tokens import sentence_starts
 
 Part = TypeVar("Part")
 
@@ -25,7 +25,7 @@ INNER_EVENT = "inner event"
 WRONG_GROUPING = "wrong grouping"
 
 # Each cause with its meaning, from the trigger to the arguments.
-CLASSES = {
+CAUSES = {
     ACROSS_SENTENCES: "an argument is in another sentence",
     MISSED_TRIGGER: "no such trigger was predicted there",
     SPURIOUS_TRIGGER: "gold has no such trigger there",
@@ -38,7 +38,7 @@ CLASSES = {
 
 
 class Errors(NamedTuple):
-    """Event ids to a key of `CLASSES`, for every event that counts against the score."""
+    """Event ids to a key of `CAUSES`, for every event that counts against the score."""
 
     missed: dict[str, str]
     spurious: dict[str, str]

@@ -8,7 +8,8 @@ from bioevent.annotation.document import Attribute, Document
 from bioevent.annotation.papers import letters, papers_of
 from bioevent.annotation.schema import learnable_relations
 from bioevent.formats.common.problems import first_few
-from bioevent.scoring.exact import sentence_starts, sentences_spanned
+from bioevent.scoring.exact import sentences_spanned
+from bioevent.text.tokens import sentence_starts
 
 SCARCE = 10
 EXAMPLES = 5

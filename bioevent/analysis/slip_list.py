@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from bioevent.analysis.slips import Slip
-from bioevent.annotation.document import Document, Event, Mention, Relation
+from bioevent.annotation.document import Document, Event, Mention, Relation, Span
 from bioevent.scoring.items import anchor
-from bioevent.text.tokens import sentence_spans
+from bioevent.text.tokens import sentence_spans, with_whole_sentences
 
 
 def describe_slips(slips: Sequence[Slip], top: int) -> Iterator[str]:
@@ -34,10 +34,8 @@ def _marked_sentence(slip: Slip) -> str:
     """The sentences of both annotations on one line, with the model's trigger and arguments in brackets."""
     marked = _mentions(slip.answer)
     mentions = marked + (_mentions(slip.gold) if slip.gold else [])
-    start, end = min(mention.start for mention in mentions), max(mention.end for mention in mentions)
-    for sentence in sentence_spans(slip.document):
-        if sentence.start < end and start < sentence.end:
-            start, end = min(start, sentence.start), max(end, sentence.end)
+    extent = Span(min(mention.start for mention in mentions), max(mention.end for mention in mentions))
+    start, end = with_whole_sentences(extent, sentence_spans(slip.document))
     characters = list(slip.document.text[start:end])
     for span in {span for mention in marked for span in mention.spans}:
         characters[span.start - start] = "[" + characters[span.start - start]

@@ -1,4 +1,4 @@
-"""Ranks the likely slips in gold: the confident answers of a held-out model that gold contradicts."""
+"""Ranks slips, or likely annotation errors: confident held-out answers that gold contradicts."""
 
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
@@ -12,7 +12,7 @@ from bioevent.scoring.scorer import Scorer
 
 
 class Slip(NamedTuple):
-    """`answer` is what the model says of the gold `document`. `gold` is what it says instead, if anything."""
+    """`answer` is the model's annotation. `gold` is the one in `document` that conflicts with it, if any."""
 
     document: Document
     gold: Event | Relation | None
@@ -54,7 +54,7 @@ def _disagreements(gold: Document, answer: Document, scorer: Scorer) -> Iterator
         for side, by_id in ((gold, verdicts.gold), (answer, verdicts.answer))
     )
     for relation in spurious_relations:
-        # Another type or direction shares both arguments. Another argument leaves the type and one.
+        # Similar relations share both arguments, or else the type and one argument.
         similar = [
             r for r in missed_relations if _shared_arguments(r, relation) + (r.type == relation.type) > 1
         ]
@@ -62,7 +62,7 @@ def _disagreements(gold: Document, answer: Document, scorer: Scorer) -> Iterator
 
 
 def _only_omits_arguments(slip: Slip) -> bool:
-    """A confidence covers the arguments that an answer has, and says nothing against gold's other ones."""
+    """Whether the answer only lacks some of gold's arguments. Its confidence says nothing about those."""
     if not slip.gold or slip.gold.type != slip.answer.type:
         return False
     gold, answer = (

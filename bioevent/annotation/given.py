@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from bioevent.annotation.document import Annotation, Attribute, Event, Mention, Relation
+from bioevent.annotation.document import Annotation, Attribute, Document, Event, Mention, Relation
 
 
 def mark_given(
@@ -66,3 +66,16 @@ def narrow_given(
     while withheld:
         withhold(dependants.pop(withheld.pop(), ()))
     return tuple(narrowed)
+
+
+def answer_kinds(documents: Sequence[Document]) -> list[str]:
+    """Which of events, relations, attributes and entities there are to learn, in that order."""
+    # A tagger learns the given mentions. Anything else is learnt only if it is not given.
+    kinds = {type(a) for d in documents for a in d.annotations if a.given == isinstance(a, Mention)}
+    names = {Event: "events", Relation: "relations", Attribute: "attributes", Mention: "entities"}
+    return [name for kind, name in names.items() if kind in kinds]
+
+
+def has_entities_alone(documents: Sequence[Document]) -> bool:
+    """Whether entities are all that there is to find."""
+    return answer_kinds(documents) == ["entities"]

@@ -7,9 +7,10 @@ from pathlib import PurePosixPath
 
 from bioevent.annotation.document import Document
 
-PAPER = re.compile(r"(?<![a-z])(PMID|PMC)[-_ ]?(\d+)", re.IGNORECASE)
-# As PubMed, PubTator and BioC name their records. A shorter number is more likely a row's.
-BARE_PMID = re.compile(r"\d{6,8}")
+# The number in "pmc_2024" is a year.
+PAPER = re.compile(r"(?<![a-z])(PMID|PMC)[-_ ]?(?!(?:19|20)\d\d(?!\d))(\d+)", re.IGNORECASE)
+# As PubMed, PubTator and BioC name their records. A shorter or zero-padded number is more likely a row's.
+BARE_PMID = re.compile(r"[1-9]\d{5,7}")
 # Two papers may well share a heading or a sentence that is shorter than this.
 DISTINCTIVE_LETTERS = 60
 # Stands among a model's fingerprints for training documents that an older checkpoint did not record.

@@ -10,8 +10,6 @@ from bioevent.annotation.document import Attribute, Document, Event, Link, Menti
 
 # The type of a filler that is known only as a word. It stands for whichever event that word triggers.
 WORD = "(word)"
-# Chosen on a held-out quarter of GE11 train.
-ATTRIBUTE_THRESHOLD = 0.35
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Role:
 
     entity_types: list[str]
     takes_events: bool
-    most: int
+    most: int  # fillers in one event
 
 
 @dataclass(frozen=True)
@@ -189,21 +187,6 @@ def learnable_relations(document: Document) -> Iterator[tuple[Relation, Mention,
 def attribute_label(attribute: Attribute) -> str:
     """A flag's name, or a name and a value, as in "Certainty Low". A name holds no space."""
     return attribute.type if attribute.value is None else f"{attribute.type} {attribute.value}"
-
-
-def likely_attributes(
-    probabilities: Iterable[float], labels: Sequence[str], allowed: Sequence[str]
-) -> set[str]:
-    """The `attribute_label`s to predict.
-
-    An attribute with several values takes the likeliest, if they are likely enough together.
-    """
-    values: dict[str, dict[str, float]] = defaultdict(dict)
-    for label, probability in zip(labels, probabilities, strict=True):
-        if label in allowed:
-            values[label.partition(" ")[0]][label] = probability
-    likely = (each for each in values.values() if sum(each.values()) > ATTRIBUTE_THRESHOLD)
-    return {max(each, key=each.__getitem__) for each in likely}
 
 
 def _learn_event_type(events: Iterable[Event], attributes: set[str], unnumbered: set[str]) -> EventType:

@@ -13,6 +13,7 @@ from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -41,8 +42,8 @@ PATH_KEYS = frozenset(
         "tagger.dictionary",
     }
 )
-# Those that also take a list of paths.
-LIST_KEYS = ("facts", "checkpoint", "input", "runs", "annotators")
+# The settings that take a list of paths.
+LIST_KEYS = ("facts", "checkpoint", "input", "runs", "annotators", "extra", "tagger.extra")
 
 SCHEMAS: dict[str, type] = {
     "train": settings.TrainSettings,
@@ -117,14 +118,22 @@ def quote(argument: str, sweeping: bool = False) -> str:
         return argument
     try:
         (override,) = OverridesParser.create().parse_overrides([argument])
-        is_meant = override.is_sweep_override() and sweeping
-        if key not in PATH_KEYS or is_meant or value == "null" or value.startswith(("'", '"')):
-            return argument
-        if key in LIST_KEYS and value.startswith("[") and not Path(value).exists():
-            return argument
     except HydraException:
-        pass
-    return "{}='{}'".format(key, os.path.expanduser(value).replace("'", "\\'"))  # noqa: PTH111
+        override = None
+    if override and sweeping and override.is_sweep_override():
+        return argument
+    if key in LIST_KEYS and (items := re.fullmatch(r"\[(.*)\]", value)) and not Path(value).exists():
+        if override and re.search("['\"]", value):  # The user has quoted its items.
+            return argument
+        paths = filter(None, map(str.strip, items[1].split(",")))
+        return f"{key}=[{','.join(map(_quoted_path, paths))}]"
+    if override and (key not in PATH_KEYS or value == "null" or value.startswith(("'", '"'))):
+        return argument
+    return f"{key}={_quoted_path(value)}"
+
+
+def _quoted_path(path: str) -> str:
+    return QuotedString(os.path.expanduser(path), Quote.single).with_quotes()  # noqa: PTH111
 
 
 def explain(error: HydraException | OmegaConfBaseException, command: str) -> BioeventError:

@@ -11,25 +11,35 @@ from bioevent.experiments.runs import SavedRun
 from bioevent.formats.common.problems import first_few
 from bioevent.formats.folder import read_answers
 from bioevent.formats.inputs import iter_with_answers
-from bioevent.settings import CONF
+from bioevent.scoring.exact import comparable_answers
+from bioevent.settings import CONF, EvaluateSettings, ViewSettings
 from bioevent.storage import as_paths, is_run
 
 log = logging.getLogger(__name__)
 
+NOT_FOR_ANNOTATORS = (
+    *("input", "checkpoint", "predictions", "baseline", "gold", "split"),
+    *("event_type", "find_entities"),
+)
+
 
 def choose_source(key: str, path: str | None, corpus: Corpus, split: str | None, purpose: str) -> Path:
     """The `path` that the setting `key` names, or else a split of the corpus, by default devel."""
+    if path and split:
+        raise BioeventError(f"split= chooses a part of corpus=NAME; leave it out, or leave {key}= out")
+    require_source(key, path, corpus, purpose)
     if path:
-        if split:
-            raise BioeventError(f"split= chooses a part of corpus=NAME; leave it out, or leave {key}= out")
-        if not Path(path).exists() and path in (file.stem for file in CONF.glob("corpus/*.yaml")):
-            raise BioeventError(f"{path}: no such file or folder; for the named corpus, write corpus={path}")
         return Path(path)
-    if corpus.name == "custom" and not (corpus.train or corpus.devel):
-        raise BioeventError(f"nothing to {purpose}; give {key}=PATH, or a named corpus such as corpus=ge11")
     if folder := corpus.folder(split or "devel"):
         return folder
     raise BioeventError(f"corpus={corpus.name} has no {split or 'devel'} split; give split= or {key}=PATH")
+
+
+def require_source(key: str, path: str | None, corpus: Corpus, purpose: str) -> None:
+    if path and not Path(path).exists() and path in (file.stem for file in CONF.glob("corpus/*.yaml")):
+        raise BioeventError(f"{path}: no such file or folder; for the named corpus, write corpus={path}")
+    if not path and corpus.name == "custom" and not (corpus.train or corpus.devel):
+        raise BioeventError(f"nothing to {purpose}; give {key}=PATH, or a named corpus such as corpus=ge11")
 
 
 def read_gold(path: Path, corpus: Corpus) -> list[Document]:
@@ -50,12 +60,16 @@ def read_predictions(
     scored = [document for document in gold if document.id in answers or not run]
     if len(scored) < len(gold):
         log.warning("Left out %d gold document(s) that %s was not scored on.", len(gold) - len(scored), path)
-    return scored, answers, run
+    return scored, comparable_answers(scored, answers), run
 
 
-def read_annotators(annotators: object, corpus: Corpus) -> tuple[list[Document], list[Document]]:
+def read_annotators(settings: EvaluateSettings | ViewSettings) -> tuple[list[Document], list[Document]]:
     """Each annotator's version of the documents that both have annotated, in the same order."""
-    paths = as_paths(annotators)
+    if others := [f"{key}=" for key in NOT_FOR_ANNOTATORS if getattr(settings, key, None)]:
+        raise BioeventError(
+            f"annotators= compares two folders with each other; leave out {', '.join(others)}"
+        )
+    paths, corpus = as_paths(settings.annotators), settings.corpus
     if len(paths) != 2:
         raise BioeventError("annotators= takes two folders; write it like 'annotators=[anna,ben]'")
     first, second = (

@@ -1,1 +1,1 @@
-"""Named corpora, their download, and the bundled sample."""
+"""Named corpora, their downloads and splits, and the bundled sample."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bioevent.annotation.document import Attribute, Document, Event, Mention, Relation
+from bioevent.annotation.document import Attribute, Document, Mention, Relation
 from bioevent.corpora.download import Download
 from bioevent.errors import BioeventError
 from bioevent.storage import cache_folder
@@ -42,17 +42,20 @@ class Corpus:
         """Where "train", "devel" or "test" is, downloaded if need be. None if there is no such split."""
         if named := {"train": self.train, "devel": self.devel, "test": None}[split]:
             return Path(named).expanduser()
-        if self.download is not None:
-            if split not in self.download.splits:
-                return None
-            return (_installed(self.download.folder) or self.download.fetch(cache_folder("corpora"))) / split
-        if self.local:
-            if not (root := _installed(self.name)):
-                raise BioeventError(
-                    f"corpus={self.name} has no download and is not in $BIOEVENT_DATA/corpora/{self.name}; "
-                    "put its train/ and devel/ folders of brat files there, and set BIOEVENT_DATA"
-                )
+        name = self.download.folder if self.download else self.name
+        if (self.download or self.local) and (root := _installed(name)):
             return root / split if split == "train" or (root / split).is_dir() else None
+        if self.download:
+            return (
+                self.download.fetch(cache_folder("corpora")) / split
+                if split in self.download.splits
+                else None
+            )
+        if self.local:
+            raise BioeventError(
+                f"corpus={self.name} has no download and is not in $BIOEVENT_DATA/corpora/{self.name}; "
+                "put its train/ and devel/ folders of brat files there, and set BIOEVENT_DATA"
+            )
         if self.name == "sample":
             return None if split == "test" else SAMPLE / split
         if split == "train":
@@ -70,14 +73,6 @@ class Corpus:
             raise BioeventError(
                 f"corpus.given names {', '.join(missing)}, but the types are: {', '.join(sorted(types))}"
             )
-
-
-def answer_kinds(documents: Sequence[Document]) -> list[str]:
-    """Which of events, relations, attributes and entities there are to learn, in that order."""
-    # A tagger learns the given mentions. Anything else is learnt only if it is not given.
-    kinds = {type(a) for d in documents for a in d.annotations if a.given == isinstance(a, Mention)}
-    names = {Event: "events", Relation: "relations", Attribute: "attributes", Mention: "entities"}
-    return [name for kind, name in names.items() if kind in kinds]
 
 
 def _installed(name: str) -> Path | None:

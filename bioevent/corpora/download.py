@@ -1,16 +1,13 @@
 """Download a corpus, verify it, and move it into place whole."""
 
-import io
 import logging
 import os
 import shutil
 import tarfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from tqdm import tqdm
 
 from bioevent.annotation.papers import paper_of
 from bioevent.corpora.archives import unpack_folders, unpack_shared_task
@@ -19,12 +16,9 @@ from bioevent.corpora.genes import from_biocreative, from_pubtator
 from bioevent.corpora.mending import mend_folder
 from bioevent.corpora.regulatome import proteins_only
 from bioevent.errors import BioeventError
+from bioevent.fetching import fetch_url
 
 log = logging.getLogger(__name__)
-
-# Short, so that a machine with no network hears of it at once; long, since GitHub packs archives on demand.
-CONNECT_SECONDS = 3
-READ_SECONDS = 60
 
 LISTS = Path(__file__).with_name("lists")
 ARCHIVE = "archive.tar.gz"
@@ -106,7 +100,7 @@ class Download:
         saved = self._saved_folder()
         if saved and (saved / name).is_file():
             return (saved / name).read_bytes()
-        return request(url, self.folder, self._failure)
+        return fetch_url(url, self.folder, self._failure)
 
     def _saved_folder(self) -> Path | None:
         """Where a user with no network puts the published files, since most need converting."""
@@ -182,24 +176,6 @@ def read_list(name: str | None) -> set[str]:
 
 def count_annotations(documents: Mapping[str, bytes]) -> int:
     return sum(len(content.splitlines()) for name, content in documents.items() if not name.endswith(".txt"))
-
-
-def request(url: str, label: str, failure: Callable[[str], BioeventError]) -> bytes:
-    """What `url` holds. `label` names the progress bar, and `failure` makes the error from its cause."""
-    import pooch
-    import requests
-
-    downloader = pooch.HTTPDownloader(timeout=(CONNECT_SECONDS, READ_SECONDS), chunk_size=1 << 16)
-    content = io.BytesIO()
-    try:
-        # Pooch's own bar ends at zero when the server states no length, as GitHub often does not.
-        with tqdm.wrapattr(content, "write", desc=label, leave=False, disable=None) as counted:
-            downloader(url, counted, None)
-    except requests.HTTPError as error:
-        raise failure(f"the server answered {error.response.status_code} {error.response.reason}") from error
-    except requests.RequestException as error:
-        raise failure(f"the connection failed ({type(error).__name__})") from error
-    return content.getvalue()
 
 
 def _install(files: Mapping[str, bytes], target: Path) -> None:

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 import networkx as nx
 
 from bioevent.annotation.document import Attribute, Document, Event, Mention, Relation
+from bioevent.annotation.given import answer_kinds
 from bioevent.annotation.papers import fingerprints, is_among, paper_of, papers_of
-from bioevent.corpora.corpus import Corpus, answer_kinds
+from bioevent.corpora.corpus import Corpus
 from bioevent.corpora.overlap import Overlap, documents_to_score
 from bioevent.corpora.provenance import require_other_sources
 from bioevent.errors import BioeventError
@@ -149,7 +150,7 @@ def _groups(documents: Sequence[Document]) -> list[Group]:
     """Documents that share a paper or a text stay together. Ordered by hash, whatever the seed."""
     same = nx.utils.UnionFind()
     for index, document in enumerate(documents):
-        # By its paper, and by its text unless that is a bare heading.
+        # Joined by paper id, and by text unless that is a short heading without annotations.
         same.union(index, *(each for each in fingerprints([document]) if is_among(document, {each})))
     groups: dict[object, Group] = {}
     for index, document in enumerate(documents):

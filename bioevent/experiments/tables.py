@@ -7,10 +7,10 @@ from statistics import fmean, stdev
 from typing import Any
 
 from bioevent.experiments.variants import Variant
-from bioevent.mining.table import format_rows
+from bioevent.formats.spreadsheet import format_rows
 from bioevent.scoring.report import Row, align
 
-# The table of types has a column for each variant, and is repeated for each so many.
+# The table of types has a column for each variant. More variants than this go on in another table.
 VARIANTS_ACROSS = 6
 LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}

@@ -8,7 +8,7 @@ from bioevent.experiments.runs import SavedRun
 from bioevent.scoring.bootstrap import Comparison, compare
 from bioevent.scoring.counts import Counts
 
-# These make no other variant of a model. The corpus's name stands for its download.
+# Runs that differ only in these settings are one variant. The corpus's name stands for its download.
 IGNORED = ("seed", "output", "resume", "cores", "trainer.logger", "trainer.logger_options", "corpus.download")
 
 

@@ -1,4 +1,7 @@
-"""Writes brat's configuration. Without annotation.conf, brat flags every annotation as unknown."""
+"""The annotation.conf of written brat folders, without which brat flags every annotation as unknown.
+
+Its first line also lists the types that were copied from the input, so that they are not scored.
+"""
 
 import logging
 import re
@@ -23,7 +26,7 @@ _COPIED = "# Copied from the input, not predicted:"
 
 def read_copied_types(folder: Path) -> set[str]:
     """The relation and attribute types that a folder's annotation.conf lists as copied from the input."""
-    path = folder / AnnotationConf.FILE_NAME
+    path = folder / ANNOTATION_CONF
     first_line = path.read_bytes().partition(b"\n")[0].decode(errors="replace") if path.is_file() else ""
     return set(first_line.removeprefix(_COPIED).split()) if first_line.startswith(_COPIED) else set()
 
@@ -38,8 +41,6 @@ def mark_copied(answer: Document, types: Collection[str]) -> Document:
 
 class AnnotationConf:
     """Gathers types from documents as they stream by: `add` each, then `write`."""
-
-    FILE_NAME = ANNOTATION_CONF
 
     def __init__(self, documents: Iterable[Document] = ()) -> None:
         self._mention_types: set[str] = set()
@@ -82,7 +83,7 @@ class AnnotationConf:
 
     def write(self, folder: Path | str) -> None:
         """Create `folder`/annotation.conf, never over an existing one."""
-        create_files({Path(folder, self.FILE_NAME): self.text()})
+        create_files({Path(folder, ANNOTATION_CONF): self.text()})
 
     def files(self, source: Path, copied: Collection[str]) -> dict[str, bytes]:
         """The configuration for predictions on `source`: its project's own, or else one of these types.

@@ -17,11 +17,11 @@ from bioevent.formats.common.records import (
     Outcome,
     Record,
     as_raw,
-    documents_of,
     partition,
     reject_repeated_ids,
     with_given_types,
     without_answers,
+    without_errors,
 )
 from bioevent.formats.common.sources import Damaged
 from bioevent.formats.folder import check_folder, is_annotated, iter_folder
@@ -67,7 +67,7 @@ def iter_with_answers(
             unannotated=not gold,
         )
     outcomes = (with_given_types(outcome, given_types) for outcome in _iter_files(path, raw=False))
-    return documents_of(outcomes, on_error)
+    return without_errors(outcomes, on_error)
 
 
 def check_input(
@@ -88,7 +88,7 @@ def iter_documents(
 
     With `raw` they lose their entities too, for a model to find them.
     """
-    return documents_of(iter_outcomes(path, raw), on_error)
+    return without_errors(iter_outcomes(path, raw), on_error)
 
 
 def iter_outcomes(
@@ -110,10 +110,10 @@ def iter_texts(path: Path | str, on_error: OnError | None = None) -> Iterator[st
     """The lines of all the text, annotated or not. Ids may repeat, and plain text has no size limit."""
     for file in select_files(as_path(path), SkippedFiles(), all_text=True):
         if isinstance(file, InputFile) and file.format is PLAIN_TEXT:
-            texts = read_unlimited_lines(file.source)
+            texts = without_errors(read_unlimited_lines(file.source), on_error)
         else:
             outcomes = (as_raw(outcome) for _, outcome in _read_file(file))
-            texts = (document.text for document in documents_of(outcomes, on_error))
+            texts = (document.text for document in without_errors(outcomes, on_error))
         for text in texts:
             yield from filter(str.strip, text.split("\n"))
 

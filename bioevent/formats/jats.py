@@ -16,6 +16,7 @@ from bioevent.formats.common.xml import (
     formula_text,
     iter_elements,
     one_line,
+    raise_superscripts,
 )
 
 ROOTS = ("article", "pmc-articleset")
@@ -71,6 +72,7 @@ def _document(article: etree._Element, source: Source, line: int) -> Outcome:
     etree.strip_elements(article, *_LEFT_OUT, with_tail=False)
     if article.xpath("count(descendant::*)") > _MAX_ELEMENTS:
         return too_large(source.path, line)
+    raise_superscripts(article)
     pieces: list[str] = []
     for part in _PARTS(article):
         _collect_block(part, references, pieces)

@@ -17,13 +17,13 @@ from bioevent.formats.common.problems import Entry, Malformed, excerpt
 from bioevent.formats.common.records import (
     Outcome,
     Record,
-    documents_of,
     partition,
     reject_repeated_ids,
     with_given_types,
+    without_errors,
 )
 from bioevent.formats.common.sources import Source, iter_lines, open_source
-from bioevent.formats.common.validation import find_problems
+from bioevent.formats.common.validation import find_problems, is_safe_id
 from bioevent.formats.record import LISTS, from_record, to_record
 from bioevent.limits import MAX_DOCUMENT_ANNOTATIONS, MAX_DOCUMENT_CHARACTERS
 
@@ -55,7 +55,7 @@ def has_object_lines(source: Source) -> bool:
 
 def iter_jsonl(path: Path | str, *, given_types: Collection[str] | None = None) -> Iterator[Document]:
     """The documents in file order, one in memory at a time."""
-    return documents_of(outcome for _, outcome in _unique_records(Path(path), given_types))
+    return without_errors(outcome for _, outcome in _unique_records(Path(path), given_types))
 
 
 def check_jsonl(
@@ -73,10 +73,11 @@ def read_jsonl_answers(
     for line, outcome in _unique_records(path, given_types, gold=False):
         if isinstance(outcome, InputError):
             raise outcome
-        if outcome.text.rstrip() != gold_texts.get(outcome.id, outcome.text).rstrip():
+        text = gold_texts.get(outcome.id, outcome.text)
+        if outcome.text.rstrip() != text.rstrip():
             cause = f"the text of {excerpt(outcome.id)} differs from the gold document's"
             raise InputError(Problem(path, line, cause, "predict from the gold texts"))
-        answers[outcome.id] = outcome
+        answers[outcome.id] = replace(outcome, text=text)
     return answers
 
 
@@ -125,7 +126,8 @@ def _document(content: str, source: Source, line: int, gold: bool) -> Outcome:
 
 def _with_id_and_text(record: dict[str, Any], source: Source, line: int) -> dict[str, Any]:
     """A record from another program may have the fields of a table: `pmid`, `title` and `abstract`."""
-    if "format_version" in record or ("id" in record and "text" in record):
+    id = record.get("id")
+    if "format_version" in record or (isinstance(id, str) and is_safe_id(id) and record.get("text")):
         return record
     fields = {plain_name(key): value for key, value in record.items()}
     if not has_text(fields):

@@ -1,6 +1,5 @@
 """PubMed XML, as in the baseline files, the update files and E-utilities' answers."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,11 +8,16 @@ from lxml import etree
 from bioevent.errors import InputError, Problem
 from bioevent.formats.common.records import Outcome, Record, build_document, join_lines
 from bioevent.formats.common.sources import Source
-from bioevent.formats.common.xml import FORMULA, element_text, formula_text, iter_elements, one_line
+from bioevent.formats.common.xml import (
+    FORMULA,
+    element_text,
+    formula_text,
+    iter_elements,
+    one_line,
+    raise_superscripts,
+)
 
 ROOTS = ("PubmedArticleSet", "PubmedArticle", "PubmedBookArticleSet", "PubmedBookArticle")
-_NUMBERS = re.compile(r"[0-9][0-9,–-]*")
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def read_pubmed(source: Source) -> Iterator[Record]:
@@ -51,13 +55,10 @@ def _section(element: etree._Element) -> str:
 
 
 def _text(element: etree._Element | None) -> str:
-    for formula in list(element.iter(FORMULA)) if element is not None and len(element) else []:
-        symbols = formula_text(formula)
-        formula.clear(keep_tail=True)
-        formula.text = symbols
-    for raised in element.iter("sup") if element is not None and len(element) else []:
-        # Or "CD40" with the citation 12 would read "CD4012", and 10 to the 6th "106".
-        before = raised.getparent().text if raised.getprevious() is None else raised.getprevious().tail
-        if (before or "")[-1:].isdigit() and _NUMBERS.fullmatch(raised.text or ""):
-            raised.text = raised.text.translate(_RAISED)
+    if element is not None and len(element):
+        for formula in list(element.iter(FORMULA)):
+            symbols = formula_text(formula)
+            formula.clear(keep_tail=True)
+            formula.text = symbols
+        raise_superscripts(element)
     return one_line(element_text(element))

@@ -1,4 +1,4 @@
-"""Tells a file's format from its content. A new format is a module with a reader, and a line here."""
+"""Tells a file's format from its content. A new one needs a reader, an entry and a test here."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

@@ -68,11 +68,9 @@ def _paragraphs(
         yield first, error or "\n".join(texts)
 
 
-def read_unlimited_lines(source: Source) -> Iterator[str]:
-    """The lines, with a very long one in several pieces."""
+def read_unlimited_lines(source: Source) -> Iterator[str | InputError]:
+    """Each line or its error, with a very long line in several pieces."""
     number = 1
     for piece in iter_pieces(source, MAX_DOCUMENT_CHARACTERS):
-        if isinstance(text := checked(piece, source.path, number), InputError):
-            raise text
-        yield text
+        yield checked(piece, source.path, number)
         number += piece.endswith("\n")

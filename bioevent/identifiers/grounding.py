@@ -57,17 +57,17 @@ def identify(document: Document, lexicon: Lexicon, types: Collection[str] = GENE
 
     matches = _match_names(set(names.values()), _plain_text(document.text), lexicon)
     _follow_input(matches, names, given)
-    _choose_by_company(matches, lexicon)
+    _disambiguate_by_other_names(matches, lexicon)
     _share_between_synonyms(matches, [(names[a.id], names[b.id]) for a, b in _synonyms(document, mentions)])
     _relate_unknown_names(matches)
 
     identifiers = {}
     for id, name in names.items():
         found = matches[name].identifier
-        if len(own := given.get(id, set())) == 1:
-            (found,) = own
+        if len(from_input := given.get(id, set())) == 1:
+            (found,) = from_input
         # Several are the genes of "ERK1/2", or one gene in several species.
-        elif own and found and not (found in own or found.startswith("FPLX:")):
+        elif from_input and found and not (found in from_input or found.startswith("FPLX:")):
             found = None
         if found:
             identifiers[id] = found
@@ -77,7 +77,9 @@ def identify(document: Document, lexicon: Lexicon, types: Collection[str] = GENE
 def _given_identifiers(links: Sequence[Normalization], lexicon: Lexicon) -> dict[str, set[str]]:
     given: dict[str, set[str]] = {}
     for link in links:
-        given.setdefault(link.target, set()).update(read_reference(link.reference, lexicon))
+        # In standoff files, the entity's type stands in for a database that the input did not name.
+        reference = link.reference.removeprefix(f"{link.document.mentions[link.target].type}:")
+        given.setdefault(link.target, set()).update(read_reference(reference, lexicon))
     # Beside these, an identifier of another database is the same gene again.
     for id, identifiers in given.items():
         given[id] = {i for i in identifiers if i.startswith(("HGNC:", "FPLX:", "NCBIGene:"))} or identifiers
@@ -123,7 +125,7 @@ def _follow_input(matches: Matches, names: Mapping[str, str], given: Mapping[str
         matches[name] = Match(found, found, name)
 
 
-def _choose_by_company(matches: Matches, lexicon: Lexicon) -> None:
+def _disambiguate_by_other_names(matches: Matches, lexicon: Lexicon) -> None:
     """Of the genes that share a name, it is the one that the document also calls by another name."""
     likely = {id for match in matches.values() if (id := match.identifier)}
     certain = {id for match in matches.values() if len(match.possible) == 1 and (id := match.identifier)}

@@ -6,8 +6,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from bioevent.corpora.download import request
 from bioevent.errors import BioeventError
+from bioevent.fetching import fetch_url
 from bioevent.storage import cache_folder, write_atomically
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class Source:
                 # Another run may have done the work while this one waited for the lock.
                 if not target.is_file():
                     log.info("Downloading %s from %s (licence: CC0)", name, self.url)
-                    content = request(self.url, name, self._failure)
+                    content = fetch_url(self.url, name, self._failure)
                     if (found := hashlib.sha256(content).hexdigest()) != self.sha256:
                         raise self._failure(f"it has the checksum {found}, not {self.sha256}")
                     with write_atomically(target) as file:

@@ -1,12 +1,11 @@
 """`python -m bioevent.interactions`: who phosphorylates, binds, raises or lowers whom, with the evidence."""
 
 import logging
-import sys
 from pathlib import Path
 
-from bioevent.commands.launch import launch
+from bioevent.commands.launch import exit_if_skipped, launch
 from bioevent.commands.sources import choose_source
-from bioevent.errors import SKIPPED_RECORDS, Interrupted
+from bioevent.errors import Interrupted
 from bioevent.interactions.folder import PAGE
 from bioevent.interactions.run import find_interactions
 from bioevent.settings import InteractionsSettings
@@ -23,9 +22,7 @@ def main(settings: InteractionsSettings) -> None:
         raise Interrupted(stop.signal_number, remedy) from None
     counts = f"documents: {summary.documents}, statements: {summary.statements}, edges: {summary.edges}"
     log.info("Wrote %s (%s). Open %s in a browser", settings.output, counts, Path(settings.output, PAGE))
-    if summary.skipped:
-        log.warning("bad records skipped: %d", summary.skipped)
-        sys.exit(SKIPPED_RECORDS)
+    exit_if_skipped(summary.skipped)
 
 
 if __name__ == "__main__":

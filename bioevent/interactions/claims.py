@@ -152,7 +152,7 @@ class _Rules:
         return outer_events
 
     def _source_sign(self, source: _End, event: Event) -> int:
-        """Whether the cause is more of the protein, or less."""
+        """1 if the cause is the protein or its gain, -1 if it is its loss, and 0 if that is unknown."""
         signs = [1 if (part := self._part(e)) == "binds" else _SIGNS.get(part, 0) for e in source.path]
         if -1 not in signs and self.wording.is_lost(source.entity, event.trigger):
             return -1

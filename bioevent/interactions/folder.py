@@ -6,12 +6,12 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bioevent.formats.spreadsheet import csv_header, format_rows
 from bioevent.identifiers.lexicon import Lexicon
 from bioevent.interactions.graphml import graphml_lines
 from bioevent.interactions.network import Edge, Network
 from bioevent.interactions.statements import Statement, node_key
 from bioevent.limits import MAX_EDGE_SENTENCES
-from bioevent.mining.table import csv_header, format_rows
 from bioevent.pages.network import DrawnEdge, Node, network_page
 from bioevent.progress import progress_bar
 from bioevent.storage import PARTIAL, require_unused

@@ -1,5 +1,6 @@
 """Merges statements into edges. They wait in a temporary database, since there may be many millions."""
 
+import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -37,7 +38,7 @@ class Edge(NamedTuple):
 
 def paper_id(document_id: str) -> str:
     """The PMID or PMCID, which the sections of one paper share, or else the document's id."""
-    paper = paper_of(document_id) or paper_of(document_id.partition("_")[0])
+    paper = paper_of(document_id) or paper_of(re.split("[_-]", document_id)[0])
     return paper.removeprefix("PMID-").replace("-", "") if paper else document_id
 
 

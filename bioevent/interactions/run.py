@@ -83,7 +83,7 @@ def find_interactions(settings: InteractionsSettings) -> Summary:
         level = logging.INFO if summary.statements else logging.WARNING
         log.log(
             level,
-            "These types play no part, unless mapping= gives them one: %s",
+            "These types give no statements, unless mapping= says what they mean: %s",
             describe_counts(summary.unmapped),
         )
     return summary

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-from bioevent.annotation.document import Document, Event, Span
+from bioevent.annotation.document import Document, Event, Normalization, Span
 from bioevent.identifiers.grounding import identify
 from bioevent.identifiers.lexicon import Lexicon
 from bioevent.interactions.claims import Claim, find_claims
@@ -111,6 +111,9 @@ def _identify(document: Document, mapping: Mapping, lexicon: Lexicon) -> dict[st
         if gene.id not in identifiers and (name := completed_name(gene)):
             alone = Document(document.id, name, (replace(gene, spans=(Span(0, len(name)),)),))
             identifiers |= identify(alone, lexicon, types)
+    for link in document.select(Normalization):
+        if (mention := document.mentions.get(link.target)) and mapping.entities[mention.type] == "others":
+            identifiers.setdefault(mention.id, link.reference)
     return identifiers
 
 

@@ -1,7 +1,7 @@
 """What the words around a name say, where events leave it out or models get it wrong."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +11,7 @@ from bioevent.interactions import phrases
 from bioevent.interactions.mapping import Mapping
 from bioevent.interactions.sites import read_sites
 from bioevent.text.prose import NEEDS_EDITS, read_prose
-from bioevent.text.tokens import sentence_spans
+from bioevent.text.tokens import sentence_spans, with_whole_sentences
 
 # How many characters are read on each side of a name.
 _WINDOW = 100
@@ -36,7 +36,7 @@ def trim_names(document: Document, mapping: Mapping) -> Document:
 
 
 def is_name(mention: Mention) -> bool:
-    """A "Ser473" that a model has taken for a protein is none."""
+    """False for a predicted mention that is really a residue, such as "Ser473"."""
     return mention.confidence is None or not phrases.RESIDUE_NAME.fullmatch(mention.text)
 
 
@@ -64,10 +64,7 @@ class Wording:
     def sentence(self, *mentions: Mention) -> Span:
         """The sentence, or the sentences, that hold the mentions."""
         spans = [span for mention in mentions for span in mention.spans]
-        start, end = min(spans).start, max([span.end for span in spans])
-        first = self._sentences[max(bisect_right(self._starts, start) - 1, 0)]
-        last = self._sentences[max(bisect_left(self._starts, end) - 1, 0)]
-        return Span(min(first.start, start), max(last.end, end))
+        return with_whole_sentences(Span(min(spans).start, max(span.end for span in spans)), self._sentences)
 
     def is_lost(self, name: Mention, trigger: Mention) -> bool:
         """Whether what acts in the trigger's event is the loss of the protein: "PTEN knockdown", "siPTEN"."""
@@ -189,11 +186,7 @@ class Wording:
 
     @cached_property
     def _sentences(self) -> list[Span]:
-        return sentence_spans(self.document) or [Span(0, len(self.document.text))]
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [sentence.start for sentence in self._sentences]
+        return sentence_spans(self.document)
 
 
 def _start(mention: Mention) -> int:

@@ -1,1 +1,1 @@
-"""Automatic labels for unlabelled text: distant supervision and self-training."""
+"""Unlabelled text: distant supervision, self-training, and the choice of documents to annotate."""

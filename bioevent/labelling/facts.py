@@ -155,7 +155,7 @@ def _rows(lines: Iterator[list[str]], delimiter: str) -> Iterator[Row]:
             f"the columns must be {', '.join(COLUMNS)}, and perhaps {' with '.join(TYPE_COLUMNS)}, "
             "and holds, once each"
         )
-    # A misspelt "holds" would turn facts round.
+    # If a misspelt "holds" were ignored, negative facts would pass for positive ones.
     unread = [] if "holds" in columns else [name for name in columns if name not in ("", *wanted)]
     # A database of genes comes with more columns, so there the cells decide.
     if unread and wanted != COLUMNS:

@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from bioevent.annotation.document import Document
-from bioevent.annotation.papers import DISTINCTIVE_LETTERS, is_among, letters, paper_of
+from bioevent.annotation.papers import DISTINCTIVE_LETTERS, NOT_RECORDED, is_among, letters, paper_of
+from bioevent.corpora.overlap import Overlap
 from bioevent.corpora.provenance import write_provenance
 from bioevent.corpora.splits import make_splits, reserved_texts
 from bioevent.errors import BioeventError
@@ -23,7 +24,7 @@ from bioevent.labelling.facts import read_facts
 from bioevent.labelling.seeds import Seed, Seeds, learn_seeds
 from bioevent.progress import progress_bar
 from bioevent.settings import LabelSettings
-from bioevent.storage import as_paths, file_suffix, require_outside, require_unused
+from bioevent.storage import as_paths, require_new_brat_folder
 from bioevent.text.tokens import sentence_spans
 
 if TYPE_CHECKING:
@@ -35,21 +36,16 @@ log = logging.getLogger(__name__)
 def label(settings: LabelSettings, on_error: OnError | None = None) -> int:
     """Returns the number of sentences labelled. A bad record is raised, or passed to `on_error`."""
     output, corpus = Path(settings.output), settings.corpus
-    require_unused(output, folder=True)
-    if suffix := file_suffix(settings.output):
-        raise BioeventError(f"label writes a folder of brat files, not a {suffix} file; end output= in /")
     inputs = as_paths(settings.input)
-    for path in inputs:
-        require_outside(output, path)
+    require_new_brat_folder(settings.output, inputs + as_paths([*filter(None, (corpus.train, corpus.devel))]))
     train: list[Document] = []
     devel: list[Document] = []
     if corpus.name != "custom" or corpus.train:
         (split,) = make_splits(corpus, folds=None)
         train, devel = split.train, [] if split.overlap.scored else split.devel
     elif not settings.facts:
-        raise BioeventError(
-            "name the labelled documents with corpus=NAME or corpus.train=DIR, or give facts="
-        )
+        other_way = "" if settings.checkpoint else ", or give facts="
+        raise BioeventError(f"name the labelled documents with corpus=NAME or corpus.train=DIR{other_way}")
     papers, texts = reserved_texts(corpus, [*train, *devel])
     taken = {sentence for text in texts for sentence in _distinctive_sentences(text)}
 
@@ -129,6 +125,8 @@ def _load_teacher(settings: LabelSettings, devel: list[Document]) -> "Extractor"
             f"the model has trained on {len(seen)} of the corpus's documents to score on, such as {seen[0]}, "
             "and its labels would leak their answers; give a model trained with the same corpus settings"
         )
+    if NOT_RECORDED in extractor.checkpoint.trained_on:
+        log.warning("%s", Overlap(is_known=False))
     return extractor
 
 

@@ -8,27 +8,24 @@ from bioevent.annotation.document import Document
 from bioevent.annotation.papers import fingerprints, is_among
 from bioevent.errors import BioeventError
 from bioevent.formats.brat import AnnotationConf
-from bioevent.formats.common.records import OnError
+from bioevent.formats.common.records import OnError, without_errors
+from bioevent.formats.folder import write_document
 from bioevent.formats.inputs import iter_with_answers
 from bioevent.labelling.ranking import rank
-from bioevent.mining.outputs import write
+from bioevent.mining.collisions import reject_collisions
 from bioevent.progress import progress_bar
 from bioevent.settings import SuggestSettings
-from bioevent.storage import file_suffix, require_outside, require_unused
+from bioevent.storage import require_new_brat_folder, write_atomically
 
 
 def suggest(settings: SuggestSettings, on_error: OnError | None = None) -> list[Document]:
     """Writes the documents, and returns them, the most instructive first."""
     source, project, output = Path(settings.input), Path(settings.project), Path(settings.output)
-    require_unused(output)
-    if suffix := file_suffix(settings.output):
-        raise BioeventError(f"suggest writes a folder of brat files, not a {suffix} file; end output= in /")
+    require_new_brat_folder(settings.output, [source, project])
     if not project.is_dir():
         raise BioeventError(
             f"{project} is not a folder; set project= to the one with your annotated documents"
         )
-    for folder in (source, project):  # Uncorrected answers must not pass for gold.
-        require_outside(output, folder)
     # A document with entities alone may be finished, and a suggestion of the same name could replace it.
     is_own_input = source.resolve().is_relative_to(project.resolve())
     finished = [
@@ -48,10 +45,11 @@ def suggest(settings: SuggestSettings, on_error: OnError | None = None) -> list[
             f"{source} has no unannotated document that is new to the project and the model; give new text"
         )
 
-    write(chosen, settings.output, "brat")
+    for document in without_errors(reject_collisions(chosen, output)):
+        write_document(output, document, "brat")
     for name, contents in AnnotationConf([*finished, *chosen]).files(project, copied=()).items():
-        (output / name).parent.mkdir(parents=True, exist_ok=True)
-        (output / name).write_bytes(contents)
+        with write_atomically(output / name) as file:
+            file.write(contents)
     return chosen
 
 

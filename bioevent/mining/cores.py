@@ -13,7 +13,7 @@ from bioevent.workers import Workers
 if TYPE_CHECKING:
     from bioevent.model.extractor import Extractor
 
-# This process would be done with fewer before a worker had started.
+# With fewer chunks than this, starting workers costs more than it saves.
 FEWEST_CHUNKS_TO_SHARE = 3
 
 

@@ -51,7 +51,7 @@ class Job:
         annotated = is_annotated(source := Path(settings.input))
         folder = cast(Format, settings.folder_format or (folder_format(source) if annotated else "standoff"))
         # A corpus is predicted again and again. Literature is read once, and its parses would fill the disk.
-        cache = annotated and not settings.scheduler if settings.cache is None else settings.cache
+        cache = (annotated and not settings.scheduler) if settings.cache is None else settings.cache
         settings = replace(settings, checkpoint=paths, cache=cache)
         return cls(settings, digest.hexdigest(), output_format(settings.output, folder))
 

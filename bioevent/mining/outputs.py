@@ -11,12 +11,13 @@ from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.brat import AnnotationConf
 from bioevent.formats.common.arguments import as_documents, as_path
 from bioevent.formats.common.files import writing
-from bioevent.formats.common.records import documents_of
+from bioevent.formats.common.records import without_errors
 from bioevent.formats.common.validation import require_safe_id
 from bioevent.formats.folder import Format, format_files, write_document
 from bioevent.formats.jsonl import format_record
+from bioevent.formats.spreadsheet import format_rows
 from bioevent.mining.collisions import reject_collisions
-from bioevent.mining.table import CSV_HEADER, format_rows, table_rows
+from bioevent.mining.table import CSV_HEADER, table_rows
 from bioevent.storage import PARTIAL, file_suffix
 
 OutputFormat = Format | Literal["jsonl", "csv"]
@@ -49,7 +50,7 @@ def write(
                     file.write(CSV_HEADER if chosen == "csv" else "")
                     file.writelines(format_output([document], chosen)[SINGLE_FILE] for document in checked)
             else:
-                _write_folder(documents_of(reject_collisions(checked, path)), draft, chosen)
+                _write_folder(without_errors(reject_collisions(checked, path)), draft, chosen)
             _require_new(path)  # Writing may have taken hours.
             draft.rename(path)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from bioevent.annotation.document import Document
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.formats.brat import AnnotationConf
-from bioevent.formats.common.records import documents_of
+from bioevent.formats.common.records import without_errors
 from bioevent.formats.folder import file_names, is_annotated, iter_folder
 from bioevent.formats.registry import READABLE
 from bioevent.mining.chunks import Chunk, split_chunks
@@ -102,7 +102,7 @@ def mine(settings: PredictSettings, finish: Callable[[], None] = lambda: None) -
 
 
 def _count_documents(job: Job) -> int:
-    counts = Counter(document.raw for document in documents_of(job.read()))
+    counts = Counter(document.raw for document in without_errors(job.read()))
     if counts[True]:
         log.info("%d of %d texts are not annotated, and are read as raw text", counts[True], counts.total())
     return counts.total()

@@ -1,33 +1,15 @@
 """A document's answers as flat rows, for pandas and for CSV. docs/mining.md describes the columns."""
 
-import csv
-import io
-import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Mention, Normalization, Relation, Span
-from bioevent.formats.common.files import BYTE_ORDER_MARK
+from bioevent.formats.common.arguments import as_documents
+from bioevent.formats.spreadsheet import csv_header, shortened
 from bioevent.text.prose import plain_name
-from bioevent.text.tokens import sentence_spans
-
-# Excel holds 32,767, and events that share inner events can double in length with each level.
-MAX_CELL_CHARACTERS = 32_000
-
-_MONTH = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
-_NOT_TEXT = re.compile(
-    rf"""(?!0$|[1-9][0-9]{{0,10}}$)                    # A PMID comes back as it was written.
-    (?: \s*[-=+@'＝＋－＠].*                           # a formula, or our own mark
-      | [\s.($€£]*\d [-+\d\s.,:/%€)e]* ([ap]m?)?      # a number, date or time: 2310009E13, 1-2
-      | (?=.*\d) [-\d\s.,/]* ({_MONTH}|nov(ember)?|dec(ember)?) [-\d\s.,/]*
-      | true | false | \#.* | na | n/a | nan | null | none | <na> | inf(inity)?
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_CONTROL = re.compile("[\x00-\x1f\x85\u2028\u2029]")
+from bioevent.text.tokens import sentence_spans, with_whole_sentences
 
 
 class Row(NamedTuple):
@@ -53,38 +35,19 @@ class Row(NamedTuple):
     site: str
 
 
-def csv_header(columns: Iterable[str]) -> str:
-    """Without the byte-order mark, Excel reads UTF-8 as a local code page, which garbles Greek letters."""
-    return f"{BYTE_ORDER_MARK}{','.join(columns)}\r\n"
-
-
 CSV_HEADER = csv_header(Row._fields)
 
 
-def table_rows(documents: Iterable[Document], entities: bool = False) -> list[Row]:
+def table_rows(documents: Document | Iterable[Document], entities: bool = False) -> list[Row]:
     """A row for each event and relation that is not given, and for each mention with such an attribute.
 
     With `entities`, every entity has a row too. `pandas.DataFrame` takes the result as it is.
     """
-    return [row for document in documents for row in _Rows(document).all(entities)]
-
-
-def format_rows(rows: Iterable[Iterable[object]]) -> str:
-    """CSV lines, to follow a header."""
-    lines = io.StringIO()
-    csv.writer(lines).writerows([_cell(v) if isinstance(v, str) else v for v in row] for row in rows)
-    return lines.getvalue()
-
-
-@lru_cache(maxsize=1024)  # Ids, types and names recur from row to row.
-def _cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from computing a cell, or from making a date of SEPT2."""
-    text = _CONTROL.sub(" ", _shortened(text))
-    return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= MAX_CELL_CHARACTERS else f"{text[: MAX_CELL_CHARACTERS - 1]}…"
+    return [
+        row
+        for document in as_documents(documents, "documents", unique=False)
+        for row in _Rows(document).all(entities)
+    ]
 
 
 def _fillers(items: Iterable[Mention | Event | Relation], role: str) -> list[Mention | Event]:
@@ -136,7 +99,7 @@ class _Rows:
         mentions = self._mentions(item)
         extent = Span(min(m.start for m in mentions), max(m.end for m in mentions))
         anchor = None if isinstance(item, Relation) else mentions[0]
-        evidence = self._evidence(extent)
+        evidence = with_whole_sentences(extent, self._sentences)
         labels = list(map(str, item.attributes))
         linked = ((m, reference) for m in mentions for reference in self.references[m.id])
         return Row(
@@ -174,7 +137,7 @@ class _Rows:
 
         @cache
         def arguments(item: Event | Relation) -> str:
-            return _shortened("; ".join(f"{role}={filler(argument)}" for role, argument in item.arguments))
+            return shortened("; ".join(f"{role}={filler(argument)}" for role, argument in item.arguments))
 
         return arguments
 
@@ -191,14 +154,6 @@ class _Rows:
                 parts += [argument.filler for argument in part.arguments]
         return list(mentions.values())
 
-    def _evidence(self, extent: Span) -> Span:
-        """The sentence, or the sentences, that hold it."""
-        first, last = (
-            self._sentences[max(bisect_right(self._sentences, offset, key=lambda s: s.start) - 1, 0)]
-            for offset in (extent.start, extent.end - 1)
-        )
-        return Span(min(first.start, extent.start), max(last.end, extent.end))
-
     @cached_property
     def _sentences(self) -> list[Span]:
-        return sentence_spans(self.document) or [Span(0, len(self.document.text))]
+        return sentence_spans(self.document)

@@ -12,7 +12,7 @@ import torch
 from bioevent.errors import BioeventError, InputError, Problem
 from bioevent.model.migrations import migrate
 from bioevent.model.model import Model
-from bioevent.storage import CONFIG_FILE, REPORT_FILE, as_paths, write_atomically
+from bioevent.storage import REPORT_FILE, as_paths, is_run, write_atomically
 from bioevent.tasks.entities.tagger import Tagger
 from bioevent.tasks.syntax.parser import LearntParser
 from bioevent.text.vectors import WordVectors
@@ -109,7 +109,7 @@ def _files(path: Path) -> list[Path]:
         return [path]
     if (path / FILE_NAME).is_file():
         return [path / FILE_NAME]
-    if (path / CONFIG_FILE).is_file() and not (path / REPORT_FILE).is_file():
+    if is_run(path) and not (path / REPORT_FILE).is_file():
         raise InputError(
             Problem(path, None, "this run has not finished", f"go on with bioevent.train resume={path}")
         )

@@ -12,7 +12,7 @@ from bioevent.text.sentence import Sentence, batches_by_length
 
 
 class Ensemble:
-    """Often of one model. The first one's thresholds apply."""
+    """One or more models whose probabilities are averaged. The first one's thresholds apply."""
 
     def __init__(self, models: Sequence[Model]) -> None:
         self.models, self.first = models, models[0]

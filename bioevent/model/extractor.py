@@ -77,7 +77,7 @@ class Extractor(Pipeline):
         return {answer.id: answer for answer in answers}
 
     def require_entities(self, first_chunk: Sequence[Document]) -> None:
-        """PubTator and BioC cannot tell a text without entities from a raw one, so only the start counts."""
+        """Only the first chunk is checked: in PubTator and BioC, a later text may simply have no entities."""
         if not self.tagger and all(document.raw for document in first_chunk):
             raise BioeventError(
                 "the text's entities are not marked, and this model has no tagger to find them; give them "

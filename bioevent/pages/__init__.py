@@ -1,1 +1,1 @@
-"""HTML pages that need no server or network: the viewer, and the report of a training run."""
+"""HTML pages that need no server or network: the viewer, a run's report, and the network of interactions."""

@@ -20,7 +20,7 @@ from bioevent.annotation.document import (
     Note,
     Relation,
 )
-from bioevent.scoring.exact import sentence_starts
+from bioevent.text.tokens import sentence_starts
 
 Mark = dict[str, Any]
 # A mark quotes its text only to name it in a label.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 from urllib.parse import unquote, urlencode
 
-from bioevent.analysis.errors import CLASSES, trigger_confusions
+from bioevent.analysis.errors import CAUSES, trigger_confusions
 from bioevent.annotation.document import Document
 from bioevent.pages.comparison import Side, compare
 from bioevent.pages.curves import Curve, chart, read_stages
@@ -131,7 +131,7 @@ def _error_classes(compared: Sequence[tuple[Side, Side]]) -> str:
             f"{_link(name, error=name)}<small>{meaning}</small>",
             *(_bar(f"{errors[name, v]:,}", errors[name, v] / most, v) for v in ("missed", "spurious")),
         ]
-        for name, meaning in CLASSES.items()
+        for name, meaning in CAUSES.items()
         if errors[name, "missed"] or errors[name, "spurious"]
     ]
     return _section("Causes of errors", _table(["first cause", "missed events", "spurious events"], rows))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from bioevent import limits
-from bioevent.analysis.errors import CLASSES
+from bioevent.analysis.errors import CAUSES
 from bioevent.annotation.document import Document
 from bioevent.pages.comparison import Side
 from bioevent.pages.marks import marks, sentences
@@ -41,7 +41,7 @@ def viewer_page(
         }
         for sides in documents
     ]
-    data = {"documents": records, "errors": CLASSES}
+    data = {"documents": records, "errors": CAUSES}
     return page(title, subtitle, asset("viewer.html"), "viewer.css", SCRIPTS, data, framed, navigation)
 
 

@@ -7,12 +7,12 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from bioevent.annotation.document import Attribute, Document, Event, Relation
+from bioevent.annotation.given import answer_kinds
 from bioevent.annotation.threshold import without
-from bioevent.corpora.corpus import answer_kinds
 from bioevent.scoring.counts import Kind
 from bioevent.scoring.items import UNORDERED_ROLES, anchor, equivalence_groups, identity, invalid
 from bioevent.scoring.verdicts import Verdict, Verdicts
-from bioevent.text.tokens import sentence_spans
+from bioevent.text.tokens import sentence_starts
 
 log = logging.getLogger(__name__)
 
@@ -68,11 +68,6 @@ def found_entities(gold: Document, answer: Document) -> bool:
     return {*map(identity, answer.entities)} != {*map(identity, gold.entities)}
 
 
-def has_entities_alone(documents: Sequence[Document]) -> bool:
-    """Whether entities are all that there is to find."""
-    return answer_kinds(documents) == ["entities"]
-
-
 def comparable_answers(gold: Sequence[Document], answers: dict[str, Document]) -> dict[str, Document]:
     """A corpus of relations says nothing of events, so a model's are left out rather than wrong."""
     kinds = answer_kinds(gold)
@@ -80,11 +75,6 @@ def comparable_answers(gold: Sequence[Document], answers: dict[str, Document]) -
         return answers
     log.info("Gold has relations and no events, so the model's events are not scored.")
     return {id: without(answer, answer.events.values()) for id, answer in answers.items()}
-
-
-def sentence_starts(document: Document) -> list[int]:
-    """The offset of each sentence but the first."""
-    return [span.start for span in sentence_spans(document)[1:]]
 
 
 def sentences_spanned(relation: Relation, starts: Sequence[int]) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bioevent.annotation.document import Document
+from bioevent.annotation.given import has_entities_alone
 from bioevent.errors import BioeventError
 from bioevent.formats.common.arguments import as_documents
 from bioevent.scoring import exact, general, genia
@@ -98,7 +99,7 @@ def scores_entities(gold: Sequence[Document], answers: Mapping[str, Document]) -
 
     If the system found them in one document, all are scored, since a perfectly tagged one looks like a copy.
     """
-    return exact.has_entities_alone([*gold, *answers.values()]) or any(
+    return has_entities_alone([*gold, *answers.values()]) or any(
         exact.found_entities(document, answers[document.id]) for document in gold if document.id in answers
     )
 

@@ -10,7 +10,7 @@ Search = Callable[[Any], Any]
 
 
 def with_short_cut(search: Search) -> Search:
-    """Tries first without Stanza's slow penalty on roots. If that tree has one root, none is better."""
+    """Tries the quicker search that allows several roots first. If its tree has only one, it is the best."""
     from stanza.models.common.chuliu_edmonds import chuliu_edmonds
 
     def best_tree(scores: Any) -> Any:

@@ -48,10 +48,6 @@ def split_words(text: str) -> list[str]:
     return words if text.isascii() else ["".join(respelt(word).lower().split()) or "_" for word in words]
 
 
-def split_tokens(document: Document) -> list[Span]:
-    return [span for sentence in split_sentences(document) for span in sentence.spans]
-
-
 def split_sentences(document: Document, starts: Iterable[int] | None = None) -> list[Sentence]:
     """`starts` are the character offsets at which sentences begin, if they are already known."""
     return _Splitter(document, starts).sentences()
@@ -60,6 +56,22 @@ def split_sentences(document: Document, starts: Iterable[int] | None = None) -> 
 def sentence_spans(document: Document) -> list[Span]:
     """The span of each sentence of `split_sentences`, at a fraction of its cost."""
     return _Splitter(document).sentence_spans()
+
+
+def sentence_starts(document: Document) -> list[int]:
+    """The offset of each sentence but the first."""
+    return [span.start for span in sentence_spans(document)[1:]]
+
+
+def with_whole_sentences(extent: Span, sentences: Sequence[Span]) -> Span:
+    """Widens `extent` to the sentence, or the sentences, that hold it."""
+    if not sentences:
+        return extent
+    first, last = (
+        sentences[max(bisect_right(sentences, offset, key=itemgetter(0)) - 1, 0)]
+        for offset in (extent.start, extent.end - 1)
+    )
+    return Span(min(first.start, extent.start), max(last.end, extent.end))
 
 
 class _Splitter:

@@ -120,7 +120,7 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
         for logger in self.loggers:
             logger.log_metrics({"epoch": self.current_epoch + 1, **values}, step=self.global_step)
             logger.save()
-        if self.validated:
+        if self.validated:  # The names that end in a digit are l1, l2 and the F1s.
             shown = ", ".join(f"{name} {value:.2f}" for name, value in values.items() if name[-1].isdigit())
             log.info("Epoch %d of %d: %s", self.current_epoch + 1, self.trainer.max_epochs, shown)
 

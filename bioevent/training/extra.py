@@ -1,15 +1,15 @@
 """Other corpora to learn from, beside the target."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from bioevent.annotation.document import Document, Event, Mention, Relation
-from bioevent.annotation.given import narrow_given
+from bioevent.annotation.given import answer_kinds, narrow_given
 from bioevent.annotation.papers import letters, paper_of, papers_of
-from bioevent.corpora.corpus import answer_kinds
 from bioevent.corpora.provenance import require_other_sources
 from bioevent.corpora.splits import Split, read_train, reserved_texts
+from bioevent.model.entity_types import map_entity_types
 from bioevent.settings import TrainSettings
 
 log = logging.getLogger(__name__)
@@ -40,28 +40,20 @@ def read_extra(settings: TrainSettings, split: Split) -> dict[str, list[Document
         log.info(
             "Extra corpus %s: %d documents; %d left out as the target's", corpus.name, len(kept), left_out
         )
-        kept = [_renamed(document, target_types, settings.same_types) for document in kept]
+        names = map_entity_types(target_types, {}, settings.same_types)
+        kept = [_renamed(document, names) for document in kept]
         if corpus.name == settings.events_from:
-            # It is read first. Its types become the target's, which then has to find its other entities.
+            # This corpus comes first. For the later ones, its types count as the target's.
             target_types |= {mention.type for document in kept for mention in document.mentions.values()}
         if "relations" not in target_kinds or (settings.events_from and any(d.events for d in kept)):
             kept = [_without_relations(document) for document in kept]
         if kept:
-            # A brat file passes a site for a given entity, where the target may have to find it.
-            corpora[corpus.name] = [_withholding(document, target_types - given_types) for document in kept]
+            # In brat files a site counts as given. Unmark the types that the target must predict.
+            corpora[corpus.name] = [_as_not_given(document, target_types - given_types) for document in kept]
     return corpora
 
 
-def _renamed(
-    document: Document, target_types: Collection[str], same_types: Sequence[Sequence[str]]
-) -> Document:
-    names = {
-        name: ours
-        for group in same_types
-        for ours in group
-        for name in group
-        if ours in target_types and name not in target_types
-    }
+def _renamed(document: Document, names: Mapping[str, str]) -> Document:
     annotations = tuple(
         replace(a, type=names[a.type]) if isinstance(a, Mention | Event) and a.type in names else a
         for a in document.annotations
@@ -75,6 +67,6 @@ def _without_relations(document: Document) -> Document:
     )
 
 
-def _withholding(document: Document, entity_types: Collection[str]) -> Document:
+def _as_not_given(document: Document, entity_types: Collection[str]) -> Document:
     given = {annotation.type for annotation in document.annotations} - set(entity_types)
     return replace(document, annotations=narrow_given(document.annotations, given))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bioevent.annotation.document import Document
+from bioevent.annotation.given import has_entities_alone
 from bioevent.annotation.papers import fingerprints
 from bioevent.annotation.schema import Schema
 from bioevent.corpora.provenance import read_sources
@@ -16,7 +17,6 @@ from bioevent.model.checkpoint import Checkpoint
 from bioevent.model.devices import choose_device
 from bioevent.model.examples import LabelledCorpus
 from bioevent.model.model import Model
-from bioevent.scoring.exact import has_entities_alone
 from bioevent.settings import ModelSettings, TrainSettings
 from bioevent.text.parser import Parser
 from bioevent.text.sentence import Sentence
@@ -44,7 +44,7 @@ ARCHITECTURE_KEYS = (
 
 @dataclass
 class Recipe:
-    """A corpus with entities alone has only `tagging`, and neither `corpora` nor `teaching`."""
+    """A corpus with entities alone has `tagger_training`, and neither `corpora` nor `parser_training`."""
 
     settings: TrainSettings
     devel: list[Document]
@@ -52,8 +52,8 @@ class Recipe:
     vectors: WordVectors
     transformer: Transformer | None
     corpora: dict[str, LabelledCorpus]  # the target first
-    teaching: ParserTraining | None
-    tagging: TaggerTraining | None
+    parser_training: ParserTraining | None
+    tagger_training: TaggerTraining | None
     trained_on: frozenset[str]
 
     @classmethod
@@ -87,9 +87,11 @@ class Recipe:
         vectors = workers.result(new_vectors) if new_vectors else vectors
         assert vectors
 
-        teaching = ParserTraining.prepare(settings, sentences, teacher, vectors, init) if corpora else None
+        parser_training = (
+            ParserTraining.prepare(settings, sentences, teacher, vectors, init) if corpora else None
+        )
         for_tagger = {name: extra[name] for name in settings.tagger.extra if name in extra}
-        tagging = TaggerTraining.prepare(
+        tagger_training = TaggerTraining.prepare(
             settings, documents[settings.corpus.name], for_tagger, vectors, init.tagger
         )
         alike = [
@@ -97,7 +99,17 @@ class Recipe:
             for m in init.models
             if start and m.network.settings == start.network.settings and m.vectors == vectors
         ]
-        return cls(settings, split.devel, alike, vectors, transformer, corpora, teaching, tagging, trained_on)
+        return cls(
+            settings,
+            split.devel,
+            alike,
+            vectors,
+            transformer,
+            corpora,
+            parser_training,
+            tagger_training,
+            trained_on,
+        )
 
 
 def _existing_vectors(path: str | None, init: Checkpoint) -> WordVectors | None:
@@ -131,6 +143,9 @@ def _parse(
         return {}, []
     corpora, sentences = {}, []
     for name, corpus in documents.items():
+        if has_entities_alone(corpus):
+            log.warning("Left out %s, which has only entities; tagger.extra= can use it", name)
+            continue
         schema = Schema.learn(corpus, settings.other_corpora.get(name, settings.corpus).bags)
         by_document = teacher.parse_documents(corpus, schema)
         corpora[name] = LabelledCorpus.of(corpus, by_document, schema)

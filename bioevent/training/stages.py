@@ -36,13 +36,13 @@ TARGET_EPOCHS = 3, 20
 
 
 class Stages:
-    """Making one starts the parser. It and the tagger train beside the models."""
+    """Trains a run's networks. The parser starts at once, and it and the tagger train beside the models."""
 
     def __init__(self, recipe: Recipe, scorer: Scorer, logs: Path, workers: Workers) -> None:
         self.recipe, self.settings, self.scorer = recipe, recipe.settings, scorer
         self.logs, self.workers = logs, workers
         self.device = choose_device(self.settings.trainer.accelerator)
-        self.parser_network = recipe.teaching and self._start(recipe.teaching.stage)
+        self.parser_network = recipe.parser_training and self._start(recipe.parser_training.stage)
         self.tagger_network: Future[SpanNetwork] | None = None
 
     def train_models(self, wanted: Sequence[list[str]]) -> Checkpoint:
@@ -57,9 +57,9 @@ class Stages:
                 checkpoint.models = self._train_shared_then_specialise(wanted)
             checkpoint.parser = self._learnt_parser()
         self._start_tagger()
-        if self.recipe.tagging and self.tagger_network:
+        if self.recipe.tagger_training and self.tagger_network:
             network = self.workers.result(self.tagger_network)
-            checkpoint.tagger = replace(self.recipe.tagging.untrained, network=network)
+            checkpoint.tagger = replace(self.recipe.tagger_training.untrained, network=network)
         return checkpoint
 
     def _train_each_type_alone(self, wanted: Sequence[list[str]]) -> list[Model]:
@@ -110,7 +110,7 @@ class Stages:
     ) -> tuple[list[Model], list[Example]]:
         """A model for each seed of the ensemble, and the examples that they share."""
         recipe, settings = self.recipe, self.settings
-        assert recipe.teaching
+        assert recipe.parser_training
         schemas = [corpus.schema for corpus in corpora.values()]
         labels = Labels.learn(corpora)
         # Each member goes on from its own counterpart, and a type's model from that type's, if there is one.
@@ -128,7 +128,7 @@ class Stages:
             if init_models:
                 transfer(init_models[len(models) % len(init_models)].network, network, settings.same_types)
             models.append(
-                Model(network, recipe.vectors, schemas, event_types, recipe.teaching.untrained.name)
+                Model(network, recipe.vectors, schemas, event_types, recipe.parser_training.untrained.name)
             )
         examples = list(models[0].examples(corpora.values(), settings.training.extra_weight))
         if recipe.transformer and not settings.training.transformer_learning_rate:
@@ -164,9 +164,9 @@ class Stages:
         return started
 
     def _start_tagger(self, here: bool = False) -> None:
-        """If the models need every core, this process trains it first, while a worker trains the parser."""
-        if self.recipe.tagging and not self.tagger_network:
-            self.tagger_network = self._start(self.recipe.tagging.stage, here)
+        """Starts it once. With `here`, as when the models need every core, this process trains it first."""
+        if self.recipe.tagger_training and not self.tagger_network:
+            self.tagger_network = self._start(self.recipe.tagger_training.stage, here)
 
     def _wait_for(self, started: Sequence[tuple[Model, Future[Network]]]) -> list[Model]:
         return [replace(model, network=self.workers.result(network)) for model, network in started]
@@ -178,8 +178,10 @@ class Stages:
 
     def _learnt_parser(self) -> LearntParser:
         """Waits for its worker. This process cannot train it, as validation calls this inside another fit."""
-        assert self.recipe.teaching and self.parser_network
-        return replace(self.recipe.teaching.untrained, network=self.parser_network.result().to(self.device))
+        assert self.recipe.parser_training and self.parser_network
+        return replace(
+            self.recipe.parser_training.untrained, network=self.parser_network.result().to(self.device)
+        )
 
     def _devel_parser(self) -> Parser:
         learnt, settings = self._learnt_parser(), self.settings.parser

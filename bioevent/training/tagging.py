@@ -10,11 +10,11 @@ from typing import Any
 import torch
 
 from bioevent.annotation.document import Document
+from bioevent.annotation.given import has_entities_alone
 from bioevent.errors import BioeventError
 from bioevent.formats.inputs import iter_texts
 from bioevent.identifiers.lexicon import load_lexicon
 from bioevent.progress import progress_bar
-from bioevent.scoring.exact import has_entities_alone
 from bioevent.settings import TaggerSettings, TrainSettings
 from bioevent.tasks.entities.coupling import Coupling
 from bioevent.tasks.entities.spans import NamedSentence, named_sentences

@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of Yu et al. (2020) and nothing more: each model sees its own type's labels only, every word
+# The recipe of Yu et al. (2020): each model sees its own type's labels only, every word
 # is a candidate argument, and the Tree-LSTM runs over each pair's shortest path.
 event_type: each
 model:

@@ -13,4 +13,4 @@ weight_decay: 0.3        # each step shrinks the weights by this times the learn
 adversarial_noise: 3.0   # its L2 norm over a sentence's embeddings
 clip: 5.0                # the gradient's norm
 averaging: 0.996         # the decay of the running average of the parameters
-validations: 3           # how often to log devel scores, which choose nothing
+validations: 3           # how many times a run logs devel scores, which choose nothing

@@ -1,5 +1,6 @@
 import pytest
 from drawn import ANSWER, GOLD
+from markup import document
 from running import run
 
 from bioevent import limits
@@ -25,8 +26,8 @@ def test_a_named_corpus_is_compared_by_its_own_rules_without_torch(tmp_path):
 
 
 def test_json_lines_are_drawn_with_their_events_and_scored_as_asked(tmp_path):
-    for name, document in (("gold", GOLD), ("answers", ANSWER)):
-        (tmp_path / f"{name}.jsonl").write_text(format_record(document), "utf-8")
+    for name, each in (("gold", GOLD), ("answers", ANSWER)):
+        (tmp_path / f"{name}.jsonl").write_text(format_record(each), "utf-8")
     gold, answers = f"input={tmp_path / 'gold.jsonl'}", f"predictions={tmp_path / 'answers.jsonl'}"
     assert '"kind":"event","type":"Binding"' in view(tmp_path, gold)
     compared = view(tmp_path, gold, answers, "match=strict", output="errors.html")
@@ -73,3 +74,13 @@ def test_too_much_is_refused_without_reading_the_rest(tmp_path, monkeypatch):
 def test_mistakes_are_explained(tmp_path, overrides, output, message):
     with pytest.raises(BioeventError, match=message):
         view(tmp_path, *overrides, output=output)
+
+
+def test_events_are_not_scored_against_gold_of_relations_alone(tmp_path):
+    text, relation = "[T1 Protein A] {} [T2 Protein B].", "R1 Binds Arg1:T1 Arg2:T2"
+    gold = document(text.format("binds"), relation)
+    answer = document(text.format("[T3 Binding binds]"), relation, "E1 Binding:T3 Theme:T1")
+    for name, each in (("gold", gold), ("answers", answer)):
+        (tmp_path / f"{name}.jsonl").write_text(format_record(each), "utf-8")
+    page = view(tmp_path, f"gold={tmp_path / 'gold.jsonl'}", f"predictions={tmp_path / 'answers.jsonl'}")
+    assert "F1: relations 100.00 (" in page

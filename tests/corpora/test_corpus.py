@@ -8,6 +8,7 @@ from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
 from omegaconf import OmegaConf
 
+from bioevent.commands.config import named_corpus
 from bioevent.corpora.checksums import checksum
 from bioevent.corpora.corpus import SAMPLE, Corpus, Download
 from bioevent.errors import BioeventError
@@ -83,7 +84,7 @@ def test_the_sample_is_bundled_and_has_no_test_split():
 def test_a_named_corpus_is_looked_for_in_the_data_folder_and_then_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("BIOEVENT_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    (tmp_path / "data/corpora/ge11").mkdir(parents=True)
+    (tmp_path / "data/corpora/ge11/test").mkdir(parents=True)
     assert configured("ge09").folder("test") == tmp_path / "data/corpora/ge11/test"
     assert configured("cg13").folder("train") == tmp_path / "cache/bioevent/corpora/cg13/train"
 
@@ -119,3 +120,11 @@ def test_pinned_checksums_match_the_real_corpora(data, name):
     paths = (a1.with_suffix(suffix) for a1 in root.glob("*/*.a1") for suffix in (".txt", ".a1", ".a2"))
     files = {path.relative_to(root).as_posix(): path.read_bytes() for path in paths if path.exists()}
     assert checksum(files) == configured(name).download.sha256
+
+
+def test_a_users_copy_has_the_splits_that_it_holds_and_not_the_downloads(tmp_path, monkeypatch):
+    monkeypatch.setenv("BIOEVENT_DATA", str(tmp_path))
+    for folder in ("ge11/train", "exhaustive-ptm/train", "exhaustive-ptm/devel"):
+        (tmp_path / "corpora" / folder).mkdir(parents=True)
+    assert named_corpus("ge11").folder("devel") is None
+    assert named_corpus("exhaustive-ptm").folder("devel") == tmp_path / "corpora/exhaustive-ptm/devel"

@@ -78,3 +78,8 @@ def test_answers_whose_offsets_count_other_line_endings_are_refused(tmp_path):
     (tmp_path / "doc.a2").write_text(lines)
     with pytest.raises(InputError, match=r"doc\.a2:1: most quotes are elsewhere"):
         read_answers(tmp_path, [gold])
+
+
+def test_a_record_that_lacks_only_golds_last_newline_can_be_scored(tmp_path):
+    (tmp_path / "answers.jsonl").write_text(json.dumps({"id": "d", "text": "Nothing."}))
+    assert read_answers(tmp_path / "answers.jsonl", [Document("d", "Nothing.\n")])["d"].text == "Nothing.\n"

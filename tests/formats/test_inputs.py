@@ -163,6 +163,7 @@ def test_damage_gives_documents_or_input_errors(save, name, place, length, noise
 @pytest.mark.parametrize("name", WRITERS)
 def test_memory_does_not_grow_with_the_file(save, name):
     path = save({name: WRITERS[name]([(str(id), "A\n" + "word " * 4000, []) for id in range(200)])}) / name
+    next(iter_documents(path))  # The reader's imports do not count.
     tracemalloc.start()
     count = sum(1 for _ in iter_documents(path))
     _, peak = tracemalloc.get_traced_memory()

@@ -73,7 +73,7 @@ def test_given_types_narrow_the_entities(read):
     [
         ({"format_version": 2}, "format version 2"),
         ({"id": "first"}, "already used on line 1"),
-        *[({"id": id}, "fit for a file name") for id in ["", "../x", "/x", "a\\b", ".x", "C:x", "x" * 300]],
+        *[({"id": id}, "fit for a file name") for id in ["../x", "/x", "a\\b", ".x", "C:x", "x" * 300]],
         ({"text": 5}, '"text" of the record'),
         ({"text": "CD40\ud83e"}, "surrogate"),
         ({"entities": None, "mentions": [ENTITY]}, '"entities" of the record'),

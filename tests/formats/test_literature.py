@@ -392,3 +392,32 @@ def test_a_raised_number_in_pubmed_stays_apart_from_the_number_before_it(tmp_pat
         f"<PubmedArticleSet><PubmedArticle>{record}</PubmedArticle></PubmedArticleSet>"
     )
     assert bioevent.read(tmp_path / "a.xml")[0].text == "CD40¹² in 10⁶ cells with Ca2+ and 32P"
+
+
+def test_a_full_texts_superscript_does_not_join_the_digits_before_it(tmp_path):
+    body = "<p>10<sup>6</sup> cells, Ca<sup>2+</sup> and CD40<sup>12</sup></p>"
+    (tmp_path / "a.nxml").write_text(f"<article><front/><body>{body}</body></article>")
+    assert [d.text for d in bioevent.read(tmp_path / "a.nxml")] == ["10⁶ cells, Ca2+ and CD40¹²"]
+
+
+@pytest.mark.parametrize(
+    ("record", "id", "text"),
+    [
+        ({"id": "1", "text": "", "title": "T", "abstract": "A."}, "1", "T\nA."),
+        ({"id": 123.0, "text": None, "title": "T"}, "123", "T"),
+        ({"id": "https://openalex.org/W1", "text": "A."}, "W1", "A."),
+        ({"doi": "https://doi.org/10.1/x", "abstract": "A."}, "10.1/x", "A."),
+    ],
+)
+def test_a_record_reads_alike_as_a_row_and_as_json(tmp_path, record, id, text):
+    (tmp_path / "a.jsonl").write_text(json.dumps(record))
+    (tmp_path / "a.csv").write_text(f"{','.join(record)}\n{','.join(str(v or '') for v in record.values())}")
+    for name in ("a.jsonl", "a.csv"):
+        assert [(d.id, d.text) for d in bioevent.read(tmp_path / name)] == [(id, text)]
+
+
+def test_a_line_in_another_encoding_costs_word_vectors_only_that_line(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"First line.\nSecond caf\xe9.\nThird line.\n")
+    errors = []
+    assert [line.strip() for line in iter_texts(tmp_path, errors.append)] == ["First line.", "Third line."]
+    assert [error.problems[0].line for error in errors] == [2]

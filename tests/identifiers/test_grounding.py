@@ -213,3 +213,11 @@ def test_the_real_lexicon(data):
         pytest.skip("needs copies of HGNC and FamPlex in $BIOEVENT_DATA/lexicon")
     text = "{tumor protein p53}, {NF-κB}, {IκBα}, {β-catenin}, {p21WAF1/CIP1}, {p-Akt}, {STING} and {p14}"
     assert symbols(text, load_lexicon()) == "TP53 NFkappaB NFKBIA CTNNB1 CDKN1A AKT STING1 -"
+
+
+@pytest.mark.parametrize("type", ["Gene", "Protein", "GeneOrGeneProduct"])
+def test_an_identifier_means_the_same_after_it_is_written_as_brat(lexicon, tmp_path, type):
+    (tmp_path / "one.pubtator").write_text(f"1|t|Xyzzy binds\n1\t0\t5\tXyzzy\t{type}\t7124")
+    bioevent.write(bioevent.read(tmp_path / "one.pubtator"), tmp_path / "brat", "brat")
+    (document,) = bioevent.read(tmp_path / "brat")
+    assert identify(document, lexicon) == {"T1": "HGNC:11892"}

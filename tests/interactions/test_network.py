@@ -36,6 +36,11 @@ def test_a_paper_counts_once_with_its_best_statement():
     assert (edge.paper_ids, edge.sites) == ("12345678; PMC99", "S9; T308; S473")
 
 
+def test_the_lines_of_a_file_named_by_its_pmid_are_one_paper():
+    (edge,) = edge_rows(statement(f"12345678-{line}", "A binds B") for line in (1, 2))
+    assert edge.paper_ids == "12345678"
+
+
 def test_an_edge_lists_the_papers_against_it_and_needs_one_for_it():
     up, down, back = edge_rows(
         [

@@ -4,9 +4,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markup import document
 from sentences import sentence
 
-from bioevent.annotation.document import Document, Event, Link, Mention, Span
+from bioevent.annotation.document import Document, Event, Link, Mention, Normalization, Span
 from bioevent.errors import InputError
 from bioevent.interactions import edge_rows, statement_rows
 from bioevent.interactions.mapping import load_mapping
@@ -483,3 +484,16 @@ def test_a_bad_mapping_is_refused_with_its_line(text, message, tmp_path):
     (path := tmp_path / "mapping.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
         load_mapping(path)
+
+
+def test_an_entity_that_is_no_gene_keeps_the_inputs_identifier(tmp_path):
+    (tmp_path / "mapping.yaml").write_text("entities: {others: [Drug]}")
+    made = document(
+        "[T1 Drug Aspirin] lowers [T2 Protein p53].",
+        "R1 Negative_regulation Arg1:T1 Arg2:T2",
+        given=("Drug", "Protein"),
+    )
+    link = Normalization("N1", "Reference", "T1", "MESH:D001241", "", given=True)
+    linked = replace(made, annotations=(*made.annotations, link))
+    (row,) = statement_rows(linked, mapping=tmp_path / "mapping.yaml")
+    assert (row.source_id, row.target_id) == ("MESH:D001241", "HGNC:11998")

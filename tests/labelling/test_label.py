@@ -244,3 +244,10 @@ def test_text_labelled_without_a_corpus_is_never_scored_on(tmp_path, name, text)
     annotated = Document("PMID-1234567", text, (Mention("T1", "Drug", (Span(0, 5),)),))
     with pytest.raises(BioeventError, match="derived from 1 of the documents to score on"):
         require_other_sources(tmp_path / "out", [annotated])
+
+
+@pytest.mark.parametrize("split", ["train", "devel"])
+def test_automatic_labels_are_never_written_among_the_gold(project, tmp_path, split):
+    corpus = (f"corpus.{name}={tmp_path / name}" for name in ("train", "devel"))
+    with pytest.raises(BioeventError, match="is inside"):
+        labelled(tmp_path / split, *corpus, f"input={SAMPLE / 'train'}")

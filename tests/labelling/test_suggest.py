@@ -73,6 +73,7 @@ def test_only_new_documents_are_written_with_the_models_answers_and_the_projects
 def test_a_project_that_is_its_own_input_offers_only_its_empty_documents(sample_run, devel, tmp_path):
     empty = replace(devel[2], annotations=())
     bioevent.write([devel[0], devel[1].without_answers(), empty], tmp_path / "project", "brat")
+    (tmp_path / "next").mkdir()
     written = suggest(sample_run, tmp_path / "project", tmp_path / "project", tmp_path / "next")
     assert list(written) == [empty.id]
     assert written[empty.id].events

@@ -18,7 +18,8 @@ from bioevent.annotation.document import (
 )
 from bioevent.annotation.threshold import apply_threshold
 from bioevent.formats.record import from_record, to_record
-from bioevent.mining.table import CSV_HEADER, MAX_CELL_CHARACTERS, format_rows, table_rows
+from bioevent.formats.spreadsheet import MAX_CELL_CHARACTERS, format_rows
+from bioevent.mining.table import CSV_HEADER, table_rows
 
 TEXT = "A 🧬 title\r\nIκB may block\r\nbinding of SEPT2. It acts."
 

@@ -9,7 +9,7 @@ from markup import document
 from running import report, run, train_tiny
 
 import bioevent
-from bioevent.annotation.papers import fingerprints
+from bioevent.annotation.papers import fingerprints, paper_of
 from bioevent.commands.config import named_corpus
 from bioevent.corpora.corpus import SAMPLE
 from bioevent.corpora.splits import make_splits
@@ -117,3 +117,18 @@ def test_the_record_passes_through_init_extra_combine_and_automatic_labels(tiny_
         "label", "corpus=sample", "checkpoint=run", "input=extra", "output=labels", cwd=tmp_path, status=1
     )
     assert "has trained on 7 of the corpus's documents to score on" in said.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "paper"),
+    [("1234567", "PMID-1234567"), ("pmc_20245", "PMC-20245"), ("000017", None), ("pmc_2024-3", None)],
+)
+def test_a_row_number_or_a_year_is_no_paper(name, paper):
+    assert paper_of(name) == paper
+
+
+def test_an_extra_corpus_of_entities_is_left_out_with_a_warning(tmp_path, caplog):
+    bioevent.write(document("[T1 Protein CD4] rests."), tmp_path / "names", "brat")
+    train_tiny(tmp_path / "run", *QUICK, f"extra=[{tmp_path / 'names'}]")
+    assert "has only entities" in caplog.text
+    assert len(load_checkpoint(tmp_path / "run").models[0].schemas) == 1

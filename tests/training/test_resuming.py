@@ -17,15 +17,10 @@ def config():
     return saved
 
 
-@pytest.mark.parametrize("release", ["release 0.1.0", "release 0.2.0", "another release"])
-def test_a_run_of_another_release_is_sent_back_to_it(tmp_path, config, release):
-    config["model"]["other_setting"] = 1
-    if release != "another release":
-        del config["corpus"]["keep_empty"]
-    if release == "release 0.1.0":
-        del config["tagger"]
+def test_a_run_of_another_release_is_sent_back_to_it(tmp_path, config):
+    del config["corpus"]["keep_empty"]
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
-    with pytest.raises(BioeventError, match=f"started by {release} .* finish it with that release"):
+    with pytest.raises(BioeventError, match=r"started by another release .* finish it with that release"):
         configure(f"resume={tmp_path}")
 
 
@@ -68,3 +63,12 @@ def test_a_lock_leaves_nothing_in_the_way(tmp_path):
     require_unused(tmp_path, folder=True)
     with sole_writer(tmp_path):
         pass
+
+
+def test_a_resumed_run_keeps_its_logger_corpus_and_experiment(tmp_path, config):
+    config["trainer"]["logger"] = "tensorboard"
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+    assert configure(f"resume={tmp_path}", "corpus=sample", "trainer=cpu").trainer.logger == "tensorboard"
+    for other in ("corpus=pc13", "experiment=paper"):
+        with pytest.raises(BioeventError, match="give resume= alone"):
+            configure(f"resume={tmp_path}", other)

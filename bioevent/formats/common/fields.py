@@ -18,6 +18,8 @@ TITLE_FIELDS = ("title", "articletitle")
 BODY_FIELDS = ("text", "abstract", "abstracttext", "abstractnote")
 # What R, pandas, databases and Scopus write for a missing value.
 _MISSING = {"", "NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL", "null", "[No abstract available]"}
+# OpenAlex and Crossref write an id or a DOI as an address.
+_HOST = re.compile(r"^https?://[^/]+/")
 
 
 @lru_cache(1000)
@@ -47,7 +49,7 @@ def _id(fields: Mapping[str, object]) -> str:
         value = fields.get(name)
         id = str(value) if type(value) in (int, float) else _first(fields, [name]).strip()
         if id not in _MISSING:
-            id = _as_whole_number(name, id)
+            id = _as_whole_number(name, _HOST.sub("", id).rstrip("/"))
             return f"PMC{id}" if name == "pmcid" and id.isdigit() else id
     return ""
 

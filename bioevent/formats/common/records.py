@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bioevent.annotation.document import Document, Mention, Normalization, Span
 from bioevent.annotation.given import narrow_given
@@ -21,6 +21,7 @@ Outcome = Document | InputError
 # What a reader yields: the line on which a record starts, if the format can tell, and its outcome.
 Record = tuple[int | None, Outcome]
 OnError = Callable[[InputError], None]
+Read = TypeVar("Read", Document, str)
 
 _NO_IDENTIFIER = ("", "-", "-1", "None")
 
@@ -44,7 +45,7 @@ class Entity(NamedTuple):
 def build_document(id: str, text: str, entities: Sequence[Entity], path: Path, line: int | None) -> Outcome:
     """A validated document with its entities and their identifiers. It is raw if it has no entities."""
     if not is_safe_id(id):
-        remedy = "give it a short one, with no leading dot or slash and no backslash"
+        remedy = "give it a short one, with no backslash, and no dot or slash at its start or after a slash"
         return InputError(Problem(path, line, f"the document id {excerpt(id)} cannot name a file", remedy))
     mentions: list[Entry] = []
     normalizations: list[Entry] = []
@@ -79,7 +80,7 @@ def as_raw(outcome: Outcome) -> Outcome:
 
 
 def without_answers(outcome: Outcome) -> Outcome:
-    """Most records have none, and are spared the copy."""
+    """Drops the gold answers. A record without any is not copied."""
     if isinstance(outcome, InputError) or all(annotation.given for annotation in outcome.annotations):
         return outcome
     return outcome.without_answers()
@@ -92,10 +93,10 @@ def with_given_types(outcome: Outcome, given_types: Collection[str] | None) -> O
     return replace(outcome, annotations=narrow_given(outcome.annotations, given_types))
 
 
-def documents_of(outcomes: Iterable[Outcome], on_error: OnError | None = None) -> Iterator[Document]:
-    """The documents. An error is raised, or else passed to `on_error` and skipped."""
+def without_errors(outcomes: Iterable[Read | InputError], on_error: OnError | None = None) -> Iterator[Read]:
+    """An error is raised, or else passed to `on_error` and skipped."""
     for outcome in outcomes:
-        if isinstance(outcome, Document):
+        if not isinstance(outcome, InputError):
             yield outcome
         elif on_error:
             on_error(outcome)
@@ -108,7 +109,7 @@ def partition(outcomes: Iterable[Outcome]) -> tuple[list[Document], list[Problem
     documents: list[Document] = []
     errors: list[InputError] = []
     try:
-        documents.extend(documents_of(outcomes, errors.append))
+        documents.extend(without_errors(outcomes, errors.append))
     except InputError as error:
         errors.append(error)
     return documents, [problem for error in errors for problem in error.problems]

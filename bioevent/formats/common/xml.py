@@ -17,6 +17,8 @@ from bioevent.limits import MAX_DOCUMENT_CHARACTERS
 FORMULA = "{http://www.w3.org/1998/Math/MathML}math"
 # Only whitespace that lays out the XML: a thin or no-break space belongs to the text.
 _LAYOUT = re.compile(r"[ \t\r\n]+")
+_NUMBERS = re.compile(r"[0-9][0-9,–-]*")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DECLARATION = re.compile(r"<\?xml|<!DOCTYPE|<!--.*?-->\s*<", re.IGNORECASE | re.DOTALL)
 _FIRST_TAG = re.compile(r"<([A-Za-z_][\w:.-]*)(?:\s+[\w:.-]+\s*=[^<>]*)?\s*/?>\s*(<|\Z)?")
 # Abstracts from the web have such tags in their prose.
@@ -70,6 +72,14 @@ def formula_text(formula: etree._Element) -> str:
     """The symbols of a MathML formula, without the copy in TeX that it may hold."""
     etree.strip_elements(formula, "{*}annotation", "{*}annotation-xml")
     return _LAYOUT.sub("", element_text(formula))
+
+
+def raise_superscripts(element: etree._Element) -> None:
+    """Writes a superscript number after a digit as such, or "CD40" with the citation 12 would be "CD4012"."""
+    for raised in element.iter("sup"):
+        before = raised.getparent().text if raised.getprevious() is None else raised.getprevious().tail
+        if not len(raised) and (before or "")[-1:].isdigit() and _NUMBERS.fullmatch(raised.text or ""):
+            raised.text = raised.text.translate(_RAISED)
 
 
 def one_line(text: str) -> str:

@@ -68,7 +68,7 @@ function readEvidence([stance, paper, confidence, site, sentence, ...offsets]) {
 
 /** Where to read a paper, if its id tells. A short number is more likely a row's than a PMID. */
 function paperLink(paper) {
-  if (/^\d{6,8}$/.test(paper)) return [`PMID ${paper}`, `https://pubmed.ncbi.nlm.nih.gov/${paper}/`];
+  if (/^[1-9]\d{5,7}$/.test(paper)) return [`PMID ${paper}`, `https://pubmed.ncbi.nlm.nih.gov/${paper}/`];
   if (/^PMC\d+$/.test(paper)) return [paper, `https://pmc.ncbi.nlm.nih.gov/articles/${paper}/`];
   return [paper, null];
 }

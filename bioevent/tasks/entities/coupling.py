@@ -24,7 +24,7 @@ CHUNK_WORDS = 500_000
 MOST_PAIRS = 12_000_000
 MOST_NAMES = 400_000
 # A name and a feature are counted as one number: the feature replaces the low bits of the name's key.
-FEATURE_BITS = np.uint64(511)
+FEATURE_MASK = np.uint64(511)
 
 
 @dataclass(eq=False)
@@ -33,7 +33,7 @@ class Coupling:
     values: np.ndarray  # [names + 1, SIZE] in half precision; the last row, of zeros, is for unknown names
 
     def rows(self, keys: np.ndarray) -> np.ndarray:
-        return find_rows(self.keys, keys & ~FEATURE_BITS).astype(np.int32)
+        return find_rows(self.keys, keys & ~FEATURE_MASK).astype(np.int32)
 
     @classmethod
     def learn(
@@ -42,8 +42,8 @@ class Coupling:
         """Reads `texts` once."""
         contexts = Contexts(labelled)
         pairs, counts = count_pairs(contexts, texts)
-        names, rows = np.unique(pairs & ~FEATURE_BITS, return_inverse=True)
-        columns = (pairs & FEATURE_BITS).astype(np.int64)
+        names, rows = np.unique(pairs & ~FEATURE_MASK, return_inverse=True)
+        columns = (pairs & FEATURE_MASK).astype(np.int64)
         together = sparse.csr_array((counts, (rows, columns)), shape=(len(names), contexts.size))
         uses = together[:, :LEVELS].sum(axis=1)  # Each use is at exactly one level.
         shares = together.sum(axis=0) / max(uses.sum(), 1)
@@ -55,7 +55,7 @@ class Coupling:
 
         entries = (words for entry in dictionary if (words := split_words(entry)))
         listed = np.array([name_keys(words, len(words))[0, -1] for words in entries], np.uint64)
-        listed = listed[listed != NO_NAME] & ~FEATURE_BITS
+        listed = listed[listed != NO_NAME] & ~FEATURE_MASK
         keys = np.union1d(names[kept], listed)
         values = np.zeros((len(keys) + 1, SIZE), np.float16)
         values[keys.searchsorted(listed), 0] = 1
@@ -70,7 +70,7 @@ def count_pairs(contexts: Contexts, texts: Iterable[str]) -> tuple[np.ndarray, n
         keys, seen = name_keys(words, WIDEST), []
         for first, width, features in contexts.observe(words, WIDEST):
             names = keys[first, width - 1]
-            seen.append((names & ~FEATURE_BITS | features.astype(np.uint64))[names != NO_NAME])
+            seen.append((names & ~FEATURE_MASK | features.astype(np.uint64))[names != NO_NAME])
         new, new_counts = np.unique(np.concatenate(seen), return_counts=True)
         rows = find_rows(pairs, new)
         counts[rows[rows >= 0]] += new_counts[rows >= 0]

@@ -8,13 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bioevent.annotation.schema import WORD, Schema, likely_attributes
+from bioevent.annotation.schema import WORD, Schema
 from bioevent.layers.batch import Nodes, Tokens
 from bioevent.layers.dropout import Dropout
 from bioevent.layers.pairs import PairEncoder, Pairs
 from bioevent.layers.tensors import best_labels, sigmoid_loss, softmax_loss, take, to_device_of
 from bioevent.limits import MAX_TRIGGER_ARGUMENTS
 from bioevent.settings import ModelSettings
+from bioevent.tasks.attributes import likely_attributes
 from bioevent.tasks.events.graph import NO_ARGUMENTS, Edge, Graph, Node
 from bioevent.tasks.events.targets import EventLabels, EventTargets
 

@@ -11,12 +11,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bioevent.annotation.schema import Schema, likely_attributes
+from bioevent.annotation.schema import Schema
 from bioevent.layers.batch import Tokens
 from bioevent.layers.dropout import Dropout
 from bioevent.layers.pairs import Pairs
 from bioevent.layers.tensors import sigmoid_loss, softmax_loss, take, to_device_of
 from bioevent.settings import ModelSettings
+from bioevent.tasks.attributes import likely_attributes
 from bioevent.tasks.relations.passages import Passage
 from bioevent.tasks.relations.pooling import ContextPooling
 from bioevent.tasks.relations.targets import RelationLabels, RelationTargets
@@ -51,7 +52,7 @@ class RelationDetector(nn.Module):
         self.sources = nn.Linear(size, 1)
         self.attributes = nn.Linear(size, len(labels.attributes)) if labels.attributes else None
         self.as_ends = nn.Linear(size + 1, 2 * size)
-        # The small corpora with one relation to a pair score lower with it.
+        # Context pooling lowers the scores of small corpora with one relation to a pair.
         self.context = (
             None if labels.exclusive else ContextPooling(2 * settings.lstm_size, trigger_labels, size)
         )

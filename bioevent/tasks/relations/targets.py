@@ -22,7 +22,8 @@ from bioevent.tasks.relations.passages import (
 class RelationLabels(StringLists):
     """A relation label is a type with its direction. In a checkpoint of version 2 it can be several.
 
-    The labels are `exclusive`, and then compete in a softmax, if no pair in training has two relations.
+    The labels are `exclusive`, and then compete in a softmax, if there are no bags and no pair in training
+    has two relations.
     """
 
     relations: list[str]

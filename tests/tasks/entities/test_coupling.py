@@ -7,7 +7,7 @@ from markup import document
 
 from bioevent.tasks.entities import coupling
 from bioevent.tasks.entities.contexts import LEVELS, Contexts
-from bioevent.tasks.entities.coupling import FEATURE_BITS, WIDEST, Coupling, count_pairs
+from bioevent.tasks.entities.coupling import FEATURE_MASK, WIDEST, Coupling, count_pairs
 from bioevent.tasks.entities.names import JOINERS, NO_NAME, name_keys
 from bioevent.tasks.entities.spans import named_sentences
 
@@ -45,15 +45,15 @@ def test_counts_equal_a_plain_count_whatever_the_chunks(monkeypatch):
         for first in range(len(words)):
             for run in (words[first:last] for last in range(first + 1, min(first + WIDEST, len(words)) + 1)):
                 if {*run} <= {"xy", "-", "1", "xy1", "zed"} and "-" not in (run[0], run[-1]):
-                    plain[int(key(*run)[0] & ~FEATURE_BITS)] += 1
+                    plain[int(key(*run)[0] & ~FEATURE_MASK)] += 1
 
     whole = count_pairs(Contexts(LABELLED), texts)
     monkeypatch.setattr(coupling, "CHUNK_WORDS", 5)
     np.testing.assert_array_equal(count_pairs(Contexts(LABELLED), texts), whole)
     uses = Counter()
     for pair, count in zip(*whole, strict=True):
-        if pair & FEATURE_BITS < LEVELS:
-            uses[int(pair & ~FEATURE_BITS)] += count
+        if pair & FEATURE_MASK < LEVELS:
+            uses[int(pair & ~FEATURE_MASK)] += count
     assert uses == plain
 
 
@@ -62,7 +62,7 @@ def test_memory_is_bounded_by_dropping_the_rarest(monkeypatch):
     monkeypatch.setattr(coupling, "MOST_PAIRS", 40)
     pairs, _ = count_pairs(Contexts(LABELLED), (f"expression of rare{i} here; common" for i in range(500)))
     assert len(pairs) <= 40
-    assert key("common")[0] & ~FEATURE_BITS in pairs & ~FEATURE_BITS
+    assert key("common")[0] & ~FEATURE_MASK in pairs & ~FEATURE_MASK
 
 
 def test_an_unseen_name_resembles_the_names_whose_company_it_keeps():

@@ -13,7 +13,7 @@ from bioevent.scoring.scorer import Scorer
 from bioevent.tasks.events.decoding import decode
 from bioevent.tasks.events.graph import Edge, Graph, Node, ScoredNode
 from bioevent.tasks.events.merging import merge
-from bioevent.text.tokens import split_tokens
+from bioevent.text.tokens import split_sentences
 
 SCHEMA = Schema.learn(
     [
@@ -31,7 +31,7 @@ SCHEMA = Schema.learn(
 )
 PROTEINS = 40
 TEXT = document(" ".join([*(f"[T{i} Protein p{i}]" for i in range(PROTEINS)), *(f"w{i}" for i in range(60))]))
-SPANS = split_tokens(TEXT)
+SPANS = [span for sentence in split_sentences(TEXT) for span in sentence.spans]
 
 
 def protein(number):

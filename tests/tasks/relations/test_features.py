@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 from markup import document
 
-from bioevent.annotation.schema import Schema, likely_attributes
+from bioevent.annotation.schema import Schema
+from bioevent.tasks.attributes import likely_attributes
 from bioevent.tasks.relations.features import MENTION_FEATURES, PAIR_FEATURES, describe
 from bioevent.tasks.relations.passages import split_passages
 from bioevent.text.sentence import ROOT, Tree
