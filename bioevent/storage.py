@@ -12,7 +12,7 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from bioevent.errors import BioeventError
+from bioevent.errors import BioeventError, InputError, Problem
 
 # A run writes the first when it starts, and the second when it has finished.
 CONFIG_FILE = "config.yaml"
@@ -104,6 +104,11 @@ def file_suffix(output: Path | str) -> str:
     suffix = Path(output).suffix.lower()
     is_folder = str(output).endswith(("/", os.sep)) or Path(output).is_dir()
     return "" if is_folder or not re.fullmatch(r"\.(?!v\d)[a-z][a-z0-9]{0,9}", suffix) else suffix
+
+
+def require_existing(path: Path) -> None:
+    if not path.exists():
+        raise InputError(Problem(path, None, "no such file or folder", "check the path"))
 
 
 def require_unused(path: Path, key: str = "output", *, folder: bool = False) -> None:

@@ -64,11 +64,11 @@ def _annotators_page(settings: ViewSettings, scorer: Scorer) -> str:
     _require_one_page(Path(names[0]), *fill_page(first, {document.id: document for document in second}))
     report = score_agreement(scorer, first, second)
     subtitle = (
-        f"{names[0]} is drawn as gold and {names[1]} as predicted: missed is in {names[0]} alone, "
+        f"First is {names[0]}, and second is {names[1]}. Missed is in {names[0]} alone, "
         f"and spurious in {names[1]} alone. Agreement, as F1: {_scores(report)}"
     )
     pairs = [compare(ours, theirs, scorer, report) for ours, theirs in zip(first, second, strict=True)]
-    return viewer_page(" and ".join(names), subtitle, pairs)
+    return viewer_page(" and ".join(names), subtitle, pairs, side_names=("First", "Second"))
 
 
 def _scores(report: Report) -> str:

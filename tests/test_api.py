@@ -110,3 +110,11 @@ def test_a_document_made_by_hand_is_raw_text_and_the_table_has_plain_names(sampl
     assert (answer.id, [entity.text for entity in answer.entities]) == ("123", ["IL-4", "STAT6"])
     answer = extractor("We saw phosphorylation of STAT<i>6</i>.", entities=[(26, 34, "Protein")])
     assert [row.theme for row in table_rows([answer])] == ["STAT6"]
+
+
+@pytest.mark.slow
+def test_entities_of_a_type_that_the_model_predicts_are_said_to_be_left_out(sample_run, caplog):
+    entities = [(0, 5, "Protein"), (16, 23, "Entity"), (29, 36, "Drug")]
+    answer = bioevent.load(sample_run)("TRAF2 is in the nucleus, and aspirin too.", entities=entities)
+    assert [entity.type for entity in answer.entities if entity.given] == ["Protein", "Drug"]
+    assert "left out: 1 Entity" in caplog.text and "plain words: 1 Drug." in caplog.text

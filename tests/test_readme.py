@@ -31,7 +31,6 @@ def test_the_commands_on_the_sample_run(sample_run, tmp_path):
     assert "python -m bioevent.train corpus=sample output=runs/sample" in README
     (tmp_path / "runs").mkdir()
     (tmp_path / "runs" / "sample").symlink_to(sample_run)
-    (tmp_path / "bioevent").symlink_to(ROOT / "bioevent")
     results = [shell(line, tmp_path) for line in LINES if "sample" in line]
     assert [result.returncode for result in results] == [0] * 4, [result.stderr for result in results]
     trained = report(sample_run)["events"]

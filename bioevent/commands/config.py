@@ -45,6 +45,9 @@ PATH_KEYS = frozenset(
 # The settings that take a list of paths.
 LIST_KEYS = ("facts", "checkpoint", "input", "runs", "annotators", "extra", "tagger.extra")
 
+# The Hydra plugins that the manual names.
+PLUGINS = {"sweeper/optuna": "hydra-optuna-sweeper", "launcher/submitit_slurm": "hydra-submitit-launcher"}
+
 SCHEMAS: dict[str, type] = {
     "train": settings.TrainSettings,
     "evaluate": settings.EvaluateSettings,
@@ -140,7 +143,10 @@ def explain(error: HydraException | OmegaConfBaseException, command: str) -> Bio
     """Hydra's own advice, to add a mistyped key with `+`, would only hide the mistake."""
     if isinstance(error, MissingConfigException) and error.options:
         group, _, name = str(error.missing_cfg_file).partition("/")
-        return BioeventError(f"there is no {group} '{name}'; choose one of: {', '.join(error.options)}")
+        plugin = f", or run: pip install {PLUGINS[name]}" if name in PLUGINS else ""
+        return BioeventError(
+            f"there is no {group} '{name}'; choose one of: {', '.join(error.options)}{plugin}"
+        )
     if match := re.match(r"Could not override '([^']+)'", str(error)):
         return _unknown_key(match[1], SCHEMAS[command])
     if match := re.match(r"Could not append to config. An item is already at '([^']+)'", str(error)):

@@ -18,7 +18,14 @@ from bioevent.errors import BioeventError
 from bioevent.formats.jsonl import format_record
 from bioevent.scoring.counts import Counts, Kind
 from bioevent.scoring.report import TYPE_KEYS
-from bioevent.storage import CONFIG_FILE, PREDICTIONS_FILE, REPORT_FILE, is_run, write_atomically
+from bioevent.storage import (
+    CONFIG_FILE,
+    PREDICTIONS_FILE,
+    REPORT_FILE,
+    is_run,
+    require_existing,
+    write_atomically,
+)
 
 log = logging.getLogger(__name__)
 
@@ -93,6 +100,7 @@ def find_runs(paths: Iterable[Path]) -> list[SavedRun]:
     """Each path is a run, or a folder with runs in or below it. A run that is named twice counts once."""
     folders: list[Path] = []
     for path in paths:
+        require_existing(path)
         if is_run(path):
             folders.append(path)
             continue

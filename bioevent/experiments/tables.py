@@ -41,7 +41,7 @@ def as_csv(variants: Sequence[Variant]) -> str:
     for variant in variants:
         first, test = variant.runs[0], asdict(variant.comparison) if variant.comparison else {}
         row: dict[str, Any] = {
-            key: value if isinstance(value, int | float) else _shown(value)
+            key: value if isinstance(value, int | float | None) else _shown(value)
             for key, value in variant.settings.items()
         }
         row |= {"scored_on": first.scored_on, "of": first.kind, "runs": len(variant.runs)}
@@ -91,17 +91,19 @@ def _notes(variants: Sequence[Variant]) -> list[str]:
     """What was scored, and then how to read the figures."""
     runs = [variant.runs[0] for variant in variants]
     scored = [f"{run.kind.capitalize()} of {run.scored_on}, {run.rules}" for run in runs]
-    notes = [scored[0]]
+    is_mixed = len(set(scored)) > 1
+    notes = ["Runs that were scored differently, as the notes say" if is_mixed else scored[0]]
+    notes += [f"#{number}: {what}." for number, what in enumerate(scored, 1) if is_mixed]
     if any(len(variant.runs) > 1 for variant in variants):
         notes.append("Scores are means over seeds, with the standard deviation.")
     if any(variant.comparison for variant in variants):
         notes.append("p is from a two-sided paired bootstrap over documents and seeds.")
-    for number, (variant, run, what) in enumerate(zip(variants, runs, scored, strict=True), 1):
+    for number, (variant, run) in enumerate(zip(variants, runs, strict=True), 1):
         if number > 1 and not variant.comparison:
             cause = "it was scored on other gold annotations or by other rules"
             if not (run.documents and runs[0].documents):
                 cause = "a run of release 0.2.0 or earlier has no counts by document"
-            notes.append(f"#{number} is not tested against #1: {cause}." + f" {what}." * (what != scored[0]))
+            notes.append(f"#{number} is not tested against #1: {cause}.")
         if run.overlap and run.overlap.scored:
             notes.append(f"#{number}: {run.overlap}")
     return notes
@@ -130,5 +132,7 @@ def _mean_and_spread(values: Sequence[float]) -> str:
 
 
 def _shown(value: object) -> str:
-    """As on the command line."""
+    """As on the command line, but a tuned number is rounded."""
+    if value is None or isinstance(value, float):
+        return "default" if value is None else str(float(f"{value:.5g}"))
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

@@ -205,7 +205,8 @@ def _answered(path: Path, ids: Collection[str], gold: Sequence[Document]) -> lis
     if not answered:
         example = f", and gold has {gold[0].id!r}" if gold else ""
         cause = f"no answer matches a gold document (the first is {extra[0]!r}{example})"
-        raise InputError(Problem(path, None, cause, "check that both are of the same corpus and split"))
+        remedy = "check that both are of the same corpus and split; for a holdout or folds, add split=train"
+        raise InputError(Problem(path, None, cause, remedy))
     if extra:
         log.warning(f"{path}: ignored {len(extra)} answer(s) with no gold document: {first_few(extra)}")
     return answered

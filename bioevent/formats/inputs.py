@@ -31,14 +31,15 @@ from bioevent.formats.selection import InputFile, SkippedFiles, recognise_files,
 from bioevent.formats.standoff.listing import ANNOTATION_SUFFIXES
 from bioevent.formats.text import read_unlimited_lines
 from bioevent.progress import progress_bar
+from bioevent.storage import require_existing
 
 log = logging.getLogger(__name__)
 
 
 def read(path: str | PathLike[str]) -> list[Document]:
     """All the documents of a file or folder, with their gold answers if there are any."""
-    if not (path := as_path(path)).exists():
-        raise InputError(_missing(path))
+    path = as_path(path)
+    require_existing(path)
     return list(iter_with_answers(path))
 
 
@@ -74,8 +75,6 @@ def check_input(
     path: Path, given_types: Collection[str] | None = None, pattern: str = "*", keep_empty: bool = False
 ) -> tuple[list[Document], list[Problem]]:
     """The valid documents of any file or folder, with their answers, and all its problems."""
-    if not path.exists():
-        return [], [_missing(path)]
     if any(file.suffix.lower() in ANNOTATION_SUFFIXES for file in list_files(path)):
         return check_folder(path, given_types=given_types, pattern=pattern, keep_empty=keep_empty)
     return partition(with_given_types(outcome, given_types) for outcome in _iter_files(path, raw=False))
@@ -116,10 +115,6 @@ def iter_texts(path: Path | str, on_error: OnError | None = None) -> Iterator[st
             texts = (document.text for document in without_errors(outcomes, on_error))
         for text in texts:
             yield from filter(str.strip, text.split("\n"))
-
-
-def _missing(path: Path) -> Problem:
-    return Problem(path, None, "no such file or folder", "check the path")
 
 
 def _iter_files(root: Path, raw: bool) -> Iterator[Outcome]:

@@ -22,6 +22,7 @@ from bioevent.formats.standoff.listing import ANNOTATION_SUFFIXES
 from bioevent.formats.table import has_only_titles
 from bioevent.formats.text import is_one_document
 from bioevent.formats.unread import UNPACK
+from bioevent.storage import require_existing
 
 # Annotations and parses, which go with a text; backups; and downloads that are not finished.
 _IGNORED = re.compile(r"(\.(a1|a2|ann|rel|conllu|bak|old|orig|part|tmp)|~)$", re.IGNORECASE)
@@ -51,6 +52,7 @@ def select_files(
 
     With `all_text`, a README counts too, and an archive's texts are read without their annotations.
     """
+    require_existing(root)
     first_refusal, found = None, False
     holds_texts = cache(partial(_holds_texts, root))
     for file in recognise_files(root, refuse_corpus=not all_text):

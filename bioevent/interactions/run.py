@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bioevent.annotation.document import Document
-from bioevent.errors import BioeventError, InputError, Problem
+from bioevent.errors import BioeventError, InputError
 from bioevent.formats.inputs import iter_with_answers
 from bioevent.identifiers.lexicon import Lexicon, load_lexicon
 from bioevent.interactions.folder import DRAFTS, FILES, write_folder
@@ -20,7 +20,14 @@ from bioevent.mining.run import mine
 from bioevent.model.entity_types import describe_counts
 from bioevent.progress import progress_bar
 from bioevent.settings import InteractionsSettings
-from bioevent.storage import LOCK_FILE, file_suffix, require_outside, require_unused, sole_writer
+from bioevent.storage import (
+    LOCK_FILE,
+    file_suffix,
+    require_existing,
+    require_outside,
+    require_unused,
+    sole_writer,
+)
 
 log = logging.getLogger(__name__)
 
@@ -44,8 +51,7 @@ def find_interactions(settings: InteractionsSettings) -> Summary:
     """Mines the input, or reads its annotations, and writes the output folder."""
     assert settings.input
     source, output = Path(settings.input), Path(settings.output)
-    if not source.exists():
-        raise InputError(Problem(source, None, "no such file or folder", "check the path"))
+    require_existing(source)
     if suffix := file_suffix(settings.output):
         raise BioeventError(f"output= is a folder for {', '.join(FILES)}; leave out the {suffix}")
     _require_new_or_unfinished(output, is_mining=bool(settings.checkpoint))

@@ -91,11 +91,16 @@ class Extractor(Pipeline):
         return Unusable(Counter(name for name in types if name not in usable), raw)
 
     def warn(self, unusable: Unusable) -> None:
-        if unusable.entities:
+        predicted = {*self.schema.found_types, *self.schema.event_types}
+        replaced = Counter({name: count for name, count in unusable.entities.items() if name in predicted})
+        if replaced:
+            message = "the model predicts these types itself, so the input's were left out: %s"
+            log.warning(message, describe_counts(replaced))
+        if unknown := unusable.entities - replaced:
             message = (
                 "entities of types that the model does not know were read as plain words: %s. It knows %s; %s"
             )
-            log.warning(message, describe_counts(unusable.entities), ", ".join(self.entity_types), HOW_TO_MAP)
+            log.warning(message, describe_counts(unknown), ", ".join(self.entity_types), HOW_TO_MAP)
         if unusable.raw:
             log.warning(
                 "%d document(s) have no entities marked, and this model cannot find any", unusable.raw

@@ -30,7 +30,12 @@ def fill_page(
 
 
 def viewer_page(
-    title: str, subtitle: str, documents: Iterable[Sequence[Side]], framed: bool = False, navigation: str = ""
+    title: str,
+    subtitle: str,
+    documents: Iterable[Sequence[Side]],
+    framed: bool = False,
+    navigation: str = "",
+    side_names: Sequence[str] = ("Gold", "Predicted"),
 ) -> str:
     """Each document has one side, or the two of `compare`."""
     records = [
@@ -41,7 +46,7 @@ def viewer_page(
         }
         for sides in documents
     ]
-    data = {"documents": records, "errors": CAUSES}
+    data = {"documents": records, "errors": CAUSES, "sideNames": side_names}
     return page(title, subtitle, asset("viewer.html"), "viewer.css", SCRIPTS, data, framed, navigation)
 
 

@@ -24,6 +24,7 @@ model:
   lstm_size: 160
   dropout: 0.15
   word_dropout: 0.05
+  relation_threshold: 0.3  # The weights in `interactions` were chosen with it.
 training:
   epochs: 10
   learning_rate: 0.005

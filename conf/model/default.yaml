@@ -9,5 +9,5 @@ word_dropout: 0.1      # of a token's whole word vector, tag or spelling
 name_dropout: 0.5      # of an entity's word vector, which leaves only its type
 trigger_threshold: 0.25
 argument_threshold: 0.4
-relation_threshold: 0.3  # chosen by cross-validation over e3c train
+relation_threshold: 0.15  # chosen on held-out parts of e3c, ade and regulatome train
 transformer: null      # a hub name or a folder: an encoder whose states join the embeddings

@@ -77,6 +77,15 @@ def test_other_gold_and_older_runs_are_listed_without_a_test(tmp_path, capsys, c
     assert "d, which has not finished" in caplog.text
 
 
+def test_runs_of_different_corpora_are_not_headed_as_one(tmp_path, capsys):
+    write_run(tmp_path / "a", 4)
+    report = write_run(tmp_path / "b", 6) / "report.json"
+    report.write_text(json.dumps(json.loads(report.read_text()) | {"corpus": "other"}))
+    compared(tmp_path, tmp_path)
+    heading, *_, notes = capsys.readouterr().out.split("\n\n")
+    assert "scored differently" in heading and "#2: Events of other devel" in notes
+
+
 def test_the_users_text_stays_text(tmp_path):
     write_run(tmp_path / "a", 4, type="Gene_expression", name="=1+1", rate=0.5)
     write_run(tmp_path / "b", 6, type="Gene_expression", name=r"5% & \input{x}", rate=1)

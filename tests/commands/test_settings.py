@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from running import call
 
 from bioevent.commands.config import compose_config
 from bioevent.errors import BioeventError
@@ -36,3 +37,11 @@ def test_a_list_may_hold_the_home_folder_or_quoted_commas():
 def test_a_setting_that_would_have_no_effect_is_refused(overrides, remedy):
     with pytest.raises(BioeventError, match=remedy):
         configure(*overrides)
+
+
+@pytest.mark.parametrize("command", ["compare runs", "check input", "embed output=v.bin input"])
+def test_a_missing_input_is_called_missing(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(BioeventError) as error:
+        call(*f"{command}=nope".split())
+    assert "nope: no such file or folder" in f"{error.value}{capsys.readouterr().out}"

@@ -3,7 +3,6 @@
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const SENTENCES = DATA.documents.flatMap(readSentences);
 const IS_COMPARING = DATA.documents[0]?.sides.length === 2;
-const SIDES = ["Gold", "Predicted"];
 const PLURALS = { event: "events", relation: "relations", attribute: "attributes", entity: "entities" };
 const BATCH = 12;
 // What fits beside the captions on A4 or Letter paper.
@@ -104,7 +103,7 @@ function drawRow(row, width) {
   const panels = differs ? sentence.panels : sentence.panels.slice(0, 1);
   const holders = panels.map(() => html("div", {}));
   const captions = (side) =>
-    IS_COMPARING ? [html("div", { class: "side" }, differs ? SIDES[side] : "")] : [];
+    IS_COMPARING ? [html("div", { class: "side" }, differs ? DATA.sideNames[side] : "")] : [];
   row.replaceChildren(
     ...holders.map((holder, side) => html("div", { class: "panel" }, ...captions(side), holder)),
   );
