@@ -1,7 +1,8 @@
 # @package _global_
-# The most accurate recipe for GE11 without a transformer: an ensemble that learns from three more corpora.
+# The most accurate recipe without a transformer: a larger ensemble that learns from every event corpus.
 event_type: all
-extra: [ge13, cg13, pc13]
-ensemble: 3
+extra: [ge11, ge13, cg13, pc13, epi11, id11, exhaustive-ptm]  # The target itself is passed over.
+ensemble: 4
 training:
-  min_epochs: 10
+  weight_decay: 0.1  # It acts at every step, and there are several times as many.
+  target_steps: 600

@@ -99,7 +99,7 @@ def test_the_users_text_stays_text(tmp_path):
 @pytest.mark.parametrize(
     ("runs", "output", "message"),
     [
-        ("nowhere", "t.csv", "nowhere holds no finished run"),
+        ("nowhere", "t.csv", "nowhere: no such file"),
         ("[]", "t.csv", "names no run"),
         ("damaged", "t.csv", "damaged: .* is not as the run wrote it"),
         ("run", "t.xlsx", r"one of: \.txt, \.csv, \.tex"),
