@@ -8,7 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 from bioevent.annotation.document import Document, Event, Mention, Relation, Span
-from bioevent.interactions.mapping import MODIFICATIONS, NOTHING, Mapping
+from bioevent.interactions.mapping import MODIFICATIONS, NOTHING, OPPOSITES, Mapping
 from bioevent.interactions.wording import Wording, is_name, trigger_part
 
 # What an event does to its theme. Signs multiply down the nesting, and 0 is a change of unknown sign.
@@ -27,6 +27,7 @@ class Claim(NamedTuple):
     speculated: bool
     sentence: Span
     origin: Event | Relation
+    is_by_loss: bool = False  # The cause is the loss of the source, so the sign has been reversed.
 
 
 class _End(NamedTuple):
@@ -40,7 +41,25 @@ def find_claims(document: Document, mapping: Mapping) -> list[Claim]:
     rules = _Rules(document, mapping)
     claims = [claim for event in document.events.values() for claim in rules.of_event(event)]
     claims += [claim for relation in document.relations.values() for claim in rules.of_relation(relation)]
-    return _with_distant_sites(list(filter(rules.is_stated, claims)), rules.wording)
+    claims = _with_signs_of_losses(list(filter(rules.is_stated, claims)))
+    return _with_distant_sites(claims, rules.wording)
+
+
+def _with_signs_of_losses(claims: list[Claim]) -> list[Claim]:
+    """A relation detector may overlook the loss in "knockdown of A raised B". An event then corrects it."""
+    by_loss = {(c.source.id, c.relation, c.target.id) for c in claims if c.is_by_loss and not c.negated}
+
+    def corrected(claim: Claim) -> Claim:
+        source, target, opposite = claim.source.id, claim.target.id, OPPOSITES.get(claim.relation, "")
+        is_predicted_relation = isinstance(claim.origin, Relation) and claim.origin.confidence is not None
+        is_overruled = (source, opposite, target) in by_loss and (
+            source,
+            claim.relation,
+            target,
+        ) not in by_loss
+        return claim._replace(relation=opposite) if is_predicted_relation and is_overruled else claim
+
+    return list(map(corrected, claims))
 
 
 def _with_distant_sites(claims: list[Claim], wording: Wording) -> list[Claim]:
@@ -176,8 +195,9 @@ class _Rules:
             negated = self.wording.can_deny(*mentions)
         negated = negated or (is_predicted and self.wording.denies(*mentions))
         speculated = any(self._has(inner, "speculated") for inner in target.path)
+        sites, is_by_loss = self._sites(target), self._source_sign(source, event) < 0
         return Claim(
-            source.entity, relation, target.entity, self._sites(target), negated, speculated, sentence, event
+            source.entity, relation, target.entity, sites, negated, speculated, sentence, event, is_by_loss
         )
 
     def _sites(self, target: _End) -> list[str]:

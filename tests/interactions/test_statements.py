@@ -367,6 +367,12 @@ def test_of_opposite_signs_for_two_mentions_the_more_confident_stays():
     assert [row.relation for row in rows] == ["decreases"]
 
 
+@pytest.mark.parametrize("cause", ["Knockdown of [A]", "[A] deficiency"])
+def test_an_event_corrects_a_relation_that_overlooks_a_loss(cause):
+    marked, relation = f"{cause} [Pos:raised] [B].", "R1 Positive_regulation Arg1:T1 Arg2:T3"
+    assert facts(marked, CHAIN, relation, confidence=0.9) == "A decreases B"
+
+
 def test_a_relation_does_not_assert_what_the_sentence_denies():
     marked, relation = "[A] did not [Binding:bind] [B].", "R1 Complex_formation Arg1:T3 Arg2:T1"
     assert (
