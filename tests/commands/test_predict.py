@@ -110,7 +110,7 @@ def test_entity_types_that_the_model_does_not_know_are_an_error(sample_run, tmp_
         (("evaluate", "predictions=x"), 1, "give gold=PATH"),
         (("evaluate", "corpus=sample", "predictions=."), 1, "holds no .a2"),
         (("evaluate", "corpus=sample", "predictions=.", "rules=ge"), 1, "choose from genia, general"),
-        (("embed", "input=nowhere", "output=v.bin"), 1, "nowhere: no text here"),
+        (("embed", "input=nowhere", "output=v.bin"), 1, "nowhere: no such file"),
         (("check", "sample"), 2, "settings are written key=value"),
     ],
 )
