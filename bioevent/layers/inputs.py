@@ -95,6 +95,11 @@ class SentenceInput:
     def __len__(self) -> int:
         return len(self.features)
 
+    @property
+    def width(self) -> int:
+        """Its room in a batch: its tokens, or its word pieces if a transformer must still read them."""
+        return sum(map(len, self.windows)) if self.windows and self.transformer_states is None else len(self)
+
     @classmethod
     def of(
         cls, sentence: Sentence, vocabulary: Vocabulary, vectors: WordVectors, transformer: Transformer | None

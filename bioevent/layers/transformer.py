@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,8 @@ WINDOW_PIECES = 256
 # Of a longer word, such as a gene's sequence, the first pieces stand for the whole.
 WORD_PIECES = 32
 NO_TOKEN = -1
+# At unit variance, its many states would drown the word vectors and saturate the Bi-LSTM's gates.
+STATE_SCALE = 0.25
 
 
 @dataclass
@@ -48,6 +51,7 @@ class Transformer(nn.Module):
         self.model, self.tokenizer = model, tokenizer
         self.model.pooler = None  # Never used, and DDP stops at a parameter without a gradient.
         self.size: int = model.config.hidden_size
+        self.in_bfloat16 = False  # Training sets this on a CPU that has bfloat16.
         tokenizer.no_truncation()
         tokenizer.no_padding()
         marked = tokenizer.encode(["a"], is_pretokenized=True)
@@ -109,15 +113,14 @@ class Transformer(nn.Module):
 
     def forward(self, pieces: Pieces, tokens: int) -> Tensor:
         """[tokens, size]"""
-        states = (
-            self.model(input_ids=pieces.ids, attention_mask=pieces.mask)
-            .last_hidden_state.flatten(0, 1)
-            .float()
-        )
+        with torch.autocast("cpu", torch.bfloat16) if self.in_bfloat16 else nullcontext():
+            output = self.model(input_ids=pieces.ids, attention_mask=pieces.mask)
+        states = output.last_hidden_state.flatten(0, 1).float()
         rows = pieces.tokens.flatten() + 1  # Row 0 collects what belongs to no token.
         sums = states.new_zeros(tokens + 1, self.size).index_add(0, rows, states)
         counts = states.new_zeros(tokens + 1).index_add(0, rows, torch.ones_like(states[:, 0]))
-        return nn.functional.layer_norm((sums / counts.clamp(min=1).unsqueeze(1))[1:], [self.size])
+        means = (sums / counts.clamp(min=1).unsqueeze(1))[1:]
+        return STATE_SCALE * nn.functional.layer_norm(means, [self.size])
 
 
 def _context(ids: Sequence[int]) -> np.ndarray:

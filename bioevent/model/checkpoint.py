@@ -19,7 +19,7 @@ from bioevent.text.vectors import WordVectors
 
 FORMAT = "bioevent"
 # Raise this with any change to the contents or to the network's parameters, and add a migration.
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 FILE_NAME = "model.ckpt"
 REMEDY = f"give the {FILE_NAME} that bioevent.train wrote, and copy it again if it was cut short"
 

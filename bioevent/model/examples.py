@@ -85,7 +85,7 @@ class Example:
         return self.first_row + np.arange(sum(map(len, self.sentences)))
 
     def __len__(self) -> int:
-        return max(map(len, self.sentences))  # The others are padded to it.
+        return max(sentence.width for sentence in self.sentences)  # The others are padded to it.
 
 
 @dataclass

@@ -16,7 +16,7 @@ _RENAMED_IN_3 = {
 
 
 def migrate(saved: dict[str, Any]) -> None:
-    for step in (_from_1, _from_2)[saved["format_version"] - 1 :]:
+    for step in (_from_1, _from_2, _from_3)[saved["format_version"] - 1 :]:
         step(saved)
 
 
@@ -44,3 +44,13 @@ def _from_2(saved: dict[str, Any]) -> None:
         model["settings"]["relation_threshold"] = 0.3
         for old, new in _RENAMED_IN_3.items():
             model["weights"] = {name.replace(old, new): value for name, value in model["weights"].items()}
+
+
+def _from_3(saved: dict[str, Any]) -> None:
+    """Version 3's transformer states are four times as large. They are the last of the Bi-LSTM's inputs."""
+    for weights in (model["weights"] for model in saved["models"] if model["transformer"]):
+        tables = (weights.get(f"embeddings.{name}.weight") for name in ("words", "tags", "spellings"))
+        first_state = sum(table.shape[1] for table in tables if table is not None)
+        for name in ("lstm.forwards.0.weight_ih_l0", "lstm.backwards.0.weight_ih_l0"):
+            weights[name] = weights[name].clone()
+            weights[name][:, first_state:] *= 4

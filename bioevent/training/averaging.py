@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from bioevent.errors import BioeventError
 from bioevent.layers.lstm import BiLSTM
 from bioevent.layers.tensors import Tensors
+from bioevent.layers.transformer import Transformer
 from bioevent.settings import TrainingSettings
 
 log = logging.getLogger(__name__)
@@ -54,10 +55,10 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
             f"a bioevent model is not a Lightning checkpoint; open it with bioevent.load('{checkpoint_path}')"
         )
 
-    def use_bfloat16_lstms(self) -> None:
-        """On a CPU the other layers would be slower in bfloat16, as each batch has new shapes."""
+    def use_bfloat16(self) -> None:
+        """For the large layers alone. On a CPU the others would be slower, as each batch has new shapes."""
         for layer in self.network.modules():
-            if isinstance(layer, BiLSTM):
+            if isinstance(layer, BiLSTM | Transformer):
                 layer.in_bfloat16 = True
 
     def losses(self, batch: Any) -> dict[str, Tensor]:

@@ -44,7 +44,7 @@ def fit(stage: Stage, logs: Path, hardware: TrainerSettings, resume: bool) -> An
     module, data, folder, settings = stage.module, stage.data, logs / stage.folder_name, stage.module.settings
     accelerator = torch.device(choose_device(hardware.accelerator)).type
     if hardware.precision == "auto" and accelerator == "cpu" and cpu_has_bfloat16():
-        module.use_bfloat16_lstms()
+        module.use_bfloat16()
     processes = hardware.devices * hardware.num_nodes
     batches = len(data.batches(0, processes))
     enough = ceil(settings.steps / batches)

@@ -33,7 +33,7 @@ def test_a_token_is_the_mean_of_its_pieces_whatever_else_is_in_the_batch(folder)
     transformer = Transformer.pretrained(str(folder)).eval()
     encoded = transformers.AutoTokenizer.from_pretrained(folder)("ab c", return_tensors="pt")
     _, a, b, c, _ = transformer.model(**encoded).last_hidden_state[0]
-    expected = torch.nn.functional.layer_norm(torch.stack([(a + b) / 2, c]), [8])
+    expected = torch.nn.functional.layer_norm(torch.stack([(a + b) / 2, c]), [8]) / 4
     torch.testing.assert_close(
         states(transformer, ["a", "longer", "one"], ["ab", "c"])[3:], expected, atol=1e-4, rtol=0
     )

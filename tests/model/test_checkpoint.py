@@ -76,6 +76,17 @@ def test_every_released_format_opens_and_predicts_as_it_did(version):
     assert list(map(links, now)) == list(map(links, then))
 
 
+def test_a_transformer_of_version_2_predicts_as_it_did():
+    pytest.importorskip("transformers")
+    folder = Path(__file__).parents[1] / "released" / "2-transformer"
+    then = list(iter_jsonl(folder / "predictions.jsonl"))
+    now = list(load(folder, "cpu").extract(iter_documents(SAMPLE / "devel")))
+    assert list(map(readable, now)) == list(map(readable, then))
+    old, new = (sorted(e.confidence for d in side for e in d.events.values()) for side in (then, now))
+    assert len(old) > 30
+    assert new == pytest.approx(old, abs=0.002)
+
+
 def test_a_relation_detector_of_version_2_predicts_as_it_did():
     folder = Path(__file__).parents[1] / "released" / "2-relations"
     then = list(iter_jsonl(folder / "predictions.jsonl"))
