@@ -18,7 +18,7 @@ WINDOW_PIECES = 256
 # Of a longer word, such as a gene's sequence, the first pieces stand for the whole.
 WORD_PIECES = 32
 NO_TOKEN = -1
-# At unit variance, its many states would drown the word vectors and saturate the Bi-LSTM's gates.
+# At the word vectors' variance of 1, hundreds of states outweigh them, and do more harm than good.
 STATE_SCALE = 0.25
 
 
