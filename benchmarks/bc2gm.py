@@ -2,7 +2,8 @@
 
 python benchmarks/bc2gm.py CHECKPOINT_OR_PREDICTIONS CORPUS_FOLDER
 
-The folder holds train/ and devel/ as brat files, a sentence a line, and the task's own files in original/.
+The folder holds train/ and devel/ as brat files, a sentence a line. The official rule also needs the task's
+test.in, GENE.eval and ALTGENE.eval in original/.
 """
 
 import sys
@@ -99,11 +100,9 @@ def main(path: Path, corpus: Path) -> None:
         )
         return report.tally.total("entities")
 
-    rows = {
-        "exact spans": exact(set()),
-        "official, with alternatives": official(gold, answers, corpus / "original"),
-        "exact, unseen names (any case)": exact(names),
-    }
+    rows = {"exact spans": exact(set()), "exact, unseen names (any case)": exact(names)}
+    if (corpus / "original").is_dir():
+        rows["official, with alternatives"] = official(gold, answers, corpus / "original")
     print(f"{'':30}   gold  precision  recall      F1")
     for name, row in rows.items():
         print(f"{name:30} {row.gold:6} {row.precision:10.2f} {row.recall:7.2f} {row.f1:7.2f}")

@@ -18,7 +18,7 @@ WINDOW_PIECES = 256
 # Of a longer word, such as a gene's sequence, the first pieces stand for the whole.
 WORD_PIECES = 32
 NO_TOKEN = -1
-# At the word vectors' variance of 1, hundreds of states outweigh them, and do more harm than good.
+# Unscaled, BERT's 768 states would drown the word vector's 100 dimensions, and F1 would fall.
 STATE_SCALE = 0.25
 
 
@@ -44,7 +44,7 @@ class Pieces:
 
 
 class Transformer(nn.Module):
-    """A token's vector is the mean of its pieces' last states."""
+    """A token's vector is the mean of its pieces' last states, normalised and scaled."""
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__()

@@ -85,7 +85,8 @@ class Example:
         return self.first_row + np.arange(sum(map(len, self.sentences)))
 
     def __len__(self) -> int:
-        return max(sentence.width for sentence in self.sentences)  # The others are padded to it.
+        """Its widest sentence, in tokens or word pieces. The others are padded to it."""
+        return max(sentence.width for sentence in self.sentences)
 
 
 @dataclass

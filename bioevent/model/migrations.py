@@ -50,7 +50,8 @@ def _from_3(saved: dict[str, Any]) -> None:
     """Version 3's transformer states are four times as large. They are the last of the Bi-LSTM's inputs."""
     for weights in (model["weights"] for model in saved["models"] if model["transformer"]):
         tables = (weights.get(f"embeddings.{name}.weight") for name in ("words", "tags", "spellings"))
-        first_state = sum(table.shape[1] for table in tables if table is not None)
+        # The paper's architecture has no spellings.
+        first_column = sum(table.shape[1] for table in tables if table is not None)
         for name in ("lstm.forwards.0.weight_ih_l0", "lstm.backwards.0.weight_ih_l0"):
             weights[name] = weights[name].clone()
-            weights[name][:, first_state:] *= 4
+            weights[name][:, first_column:] *= 4

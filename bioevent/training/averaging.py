@@ -16,6 +16,7 @@ from bioevent.errors import BioeventError
 from bioevent.layers.lstm import BiLSTM
 from bioevent.layers.tensors import Tensors
 from bioevent.layers.transformer import Transformer
+from bioevent.model.checkpoint import FORMAT_VERSION
 from bioevent.settings import TrainingSettings
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
         )
 
     def use_bfloat16(self) -> None:
-        """For the large layers alone. On a CPU the others would be slower, as each batch has new shapes."""
+        """Trains the Bi-LSTMs and a transformer in bfloat16. On a CPU, the small layers would slow down."""
         for layer in self.network.modules():
             if isinstance(layer, BiLSTM | Transformer):
                 layer.in_bfloat16 = True
@@ -131,13 +132,17 @@ class AveragingModule(LightningModule, Generic[AnyNetwork]):
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         if checkpoint["plan"] != self._plan():
             raise BioeventError(
-                "the corpus or the number of devices has changed since the run was stopped; "
-                "put it back, or start a new run"
+                "the corpus, the number of devices or bioevent's release has changed since the run was "
+                "stopped; put it back, or start a new run"
             )
 
     def _plan(self) -> dict[str, Any]:
         """What must not change between stopping and resuming."""
-        return {"vocabulary": self._vocabulary, "processes": self.trainer.world_size}
+        return {
+            "vocabulary": self._vocabulary,
+            "processes": self.trainer.world_size,
+            "format": FORMAT_VERSION,
+        }
 
     def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
         return batch.to(device) if isinstance(batch, Tensors) else batch

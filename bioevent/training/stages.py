@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from concurrent.futures import Future
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -122,16 +123,18 @@ class Stages:
         for init_model in init_models:
             labels = with_inputs_of(init_model.network.labels, labels)
         models: list[Model] = []
+        is_frozen = not settings.training.transformer_learning_rate
         for seed in settings.member_seeds:
             torch.manual_seed(seed)
-            network = Network(labels, schemas, recipe.vectors.size, settings.model, recipe.transformer)
+            transformer = recipe.transformer if is_frozen else deepcopy(recipe.transformer)
+            network = Network(labels, schemas, recipe.vectors.size, settings.model, transformer)
             if init_models:
                 transfer(init_models[len(models) % len(init_models)].network, network, settings.same_types)
             models.append(
                 Model(network, recipe.vectors, schemas, event_types, recipe.parser_training.untrained.name)
             )
         examples = list(models[0].examples(corpora.values(), settings.training.extra_weight))
-        if recipe.transformer and not settings.training.transformer_learning_rate:
+        if recipe.transformer and is_frozen:
             add_frozen_states(examples, recipe.transformer, self.device)
         return models, examples
 

@@ -1,5 +1,5 @@
 # @package _global_
-# For a GPU: BiomedBERT, which learnt its vocabulary and weights from PubMed alone, fine-tuned.
+# Fine-tunes BiomedBERT, which learnt its vocabulary and weights from PubMed abstracts and PMC full texts.
 model:
   transformer: microsoft/BiomedNLP-BiomedBERT-base-uncased-abstract-fulltext
 training:

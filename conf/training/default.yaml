@@ -6,7 +6,7 @@ target_steps: 300        # that a model with extra= then spends on its own corpu
 type_epochs: 1           # that a one-type model then spends on its own type
 other_types_weight: 0.2  # of the other types' labels in those epochs
 extra_weight: 1.0        # of the labels of the corpora in extra=
-batch_tokens: 1280       # per device
+batch_tokens: 1280       # per device; word pieces if a transformer is fine-tuned
 learning_rate: 0.007     # Adam's, at its peak; it falls linearly to zero
 transformer_learning_rate: 0.0  # 0 leaves a transformer frozen
 weight_decay: 0.3        # each step shrinks the weights by this times the learning rate
