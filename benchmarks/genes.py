@@ -1,6 +1,8 @@
 """Scores a tagger on NLM-Gene's devel abstracts, with genes and families as one type.
 
-python benchmarks/genes.py CHECKPOINT
+python benchmarks/genes.py CHECKPOINT [CORPUS]
+
+With the CORPUS that trained it, only names that are not in its train split are scored.
 """
 
 import sys
@@ -21,11 +23,16 @@ def share(mentions, others, matches):
     return 100 * sum(found) / len(found)
 
 
-def main(checkpoint):
+def main(checkpoint, corpus=None):
     extractor = bioevent.load(checkpoint, "cpu")
     devel = read_split(named_corpus("nlm-gene"), "devel")
     unseen = [document for document in devel if not is_among(document, extractor.checkpoint.trained_on)]
-    gold, found = ([d.entities for d in side] for side in (unseen, extractor.tagger.find(unseen)))
+    trained = read_split(named_corpus(corpus), "train") if corpus else []
+    known = {d.quote(entity).lower() for d in trained for entity in d.entities}
+    gold, found = (
+        [[entity for entity in d.entities if d.quote(entity).lower() not in known] for d in side]
+        for side in (unseen, extractor.tagger.find(unseen))
+    )
     rules = {
         "exact": lambda a, b: a.spans == b.spans,
         "overlapping": lambda a, b: a.start < b.end and b.start < a.end,
